@@ -1,0 +1,103 @@
+"""The `gec-hub` command.
+
+Each verb is a module with `add_arguments(parser)` and `run(args)`, and only the chosen one is
+imported. A verb parses, calls and prints; the logic lives in the packages below.
+"""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from gec_hub.core import GecError
+from gec_hub.core.version import __version__
+
+VERBS = {
+    "Score": {
+        "score": "score system outputs against a gold file, references or a named task",
+        "annotate": "write the edits between sources and corrections as M2",
+        "check": "find what is wrong with a gold file",
+        "leaderboard": "run a shared task from one folder",
+        "register": 'make evaluate.load("gec_m2") work from any folder',
+        "demo": "try it all on a bundled sample task",
+    },
+    "Correct": {
+        "correct": "correct a document",
+        "detect": "mark the errors in a document",
+        "examples": "search how others made, and fixed, a mistake",
+    },
+    "Build": {
+        "data": "list, show, export and compare corpora",
+        "train": "train a model from a recipe",
+        "push": "upload a model, dataset or metric to the Hub",
+        "noise": "add synthetic errors to clean text",
+        "spelling": "build a spell checker from a corpus",
+        "lm": "estimate and query n-gram language models",
+        "ngram": "build and compare Chinese n-gram detectors",
+        "surprisal": "score tokens and sentences with a language model",
+        "filter": "filter a parallel corpus",
+    },
+    "Stand in for the official tools": {
+        "m2scorer": "the NUS M² scorer's flags and output",
+        "errant_parallel": "ERRANT's annotator's flags and output",
+        "errant_compare": "ERRANT's comparer's flags and output",
+        "gleu": "JFLEG's GLEU+ script's flags and output",
+    },
+}
+_SUMMARIES = {verb: summary for group in VERBS.values() for verb, summary in group.items()}
+
+
+def _root_parser() -> argparse.ArgumentParser:
+    sections = [
+        "\n".join([f"{title}:", *(f"  {verb:<17}{summary}" for verb, summary in group.items())])
+        for title, group in VERBS.items()
+    ]
+    parser = argparse.ArgumentParser(
+        prog="gec-hub",
+        usage="gec-hub COMMAND [options]",
+        description="\n\n".join(
+            ["Grammatical error correction in English, Japanese and Chinese.", *sections]
+        ),
+        epilog="Run `gec-hub COMMAND --help` for a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"gec-hub {__version__}")
+    parser.add_argument("verb", nargs="?", choices=_SUMMARIES, metavar="COMMAND", help=argparse.SUPPRESS)
+    return parser
+
+
+def _run(verb: str, arguments: Sequence[str]) -> int:
+    module = import_module(f"gec_hub.cli.{verb}")
+    parser = argparse.ArgumentParser(prog=f"gec-hub {verb}", description=module.__doc__)
+    module.add_arguments(parser)
+    status = module.run(parser.parse_args(arguments))
+    sys.stdout.flush()
+    return status or 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if not arguments or arguments[0] not in _SUMMARIES:
+        parser = _root_parser()
+        parser.parse_args(arguments[:1])
+        parser.print_help()
+        return 0
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+    logger, handler = logging.getLogger("gec_hub"), logging.StreamHandler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        return _run(arguments[0], arguments[1:])
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (GecError, OSError) as error:
+        print(f"gec-hub {arguments[0]}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,28 @@
+"""The types and errors that every other package shares."""
+
+from gec_hub.core.edit import Edit, apply_edits, apply_to_tokens, token_labels
+from gec_hub.core.errors import GecError, InputError, LimitError, MissingExtraError
+from gec_hub.core.example import LANGUAGES, Example, Language, Reference, Unit
+from gec_hub.core.protocols import Corrector, Detector
+from gec_hub.core.result import Result, Score, Signature
+
+__all__ = [
+    "LANGUAGES",
+    "Corrector",
+    "Detector",
+    "Edit",
+    "Example",
+    "GecError",
+    "InputError",
+    "Language",
+    "LimitError",
+    "MissingExtraError",
+    "Reference",
+    "Result",
+    "Score",
+    "Signature",
+    "Unit",
+    "apply_edits",
+    "apply_to_tokens",
+    "token_labels",
+]

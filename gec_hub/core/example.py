@@ -1,0 +1,38 @@
+"""A source with its references."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from gec_hub.core.edit import Edit
+
+Language = Literal["en", "ja", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "ja", "zh")
+
+Unit = Literal["word", "char"]
+
+
+class Reference(NamedTuple):
+    """One annotator's view of a source: corrected text, gold edits, or both.
+
+    `edits=()` means "annotated as correct"; `edits=None` means that only the text is known.
+    """
+
+    text: str | None = None
+    edits: tuple[Edit, ...] | None = None
+    annotator: int = 0
+
+
+class Example(NamedTuple):
+    """A source and one reference per annotator. With no references it is not annotated.
+
+    With `unit="word"` the text is tokenised and edit offsets index `source.split()`. With
+    `unit="char"` the text is as written and offsets are code points.
+    """
+
+    id: str
+    source: str
+    references: tuple[Reference, ...] = ()
+    language: str = "en"
+    unit: Unit = "word"
+    metadata: Mapping[str, Any] = MappingProxyType({})

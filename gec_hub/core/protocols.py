@@ -1,0 +1,29 @@
+"""What a system must offer to be run over documents, scored, or used in search.
+
+Both protocols take a batch of tokenised sentences and return, for each, edits whose offsets index
+its tokens. `language` and `unit` say how raw text is to be tokenised for the system.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+from gec_hub.core.edit import Edit
+from gec_hub.core.example import Language, Unit
+
+
+@runtime_checkable
+class Corrector(Protocol):
+    language: Language
+    unit: Unit
+
+    def correct(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
+        """Sorted edits that do not overlap. A replacement's tokens are separated by spaces."""
+
+
+@runtime_checkable
+class Detector(Protocol):
+    language: Language
+    unit: Unit
+
+    def detect(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
+        """Sorted spans with no replacement, each with its probability as `confidence` where known."""

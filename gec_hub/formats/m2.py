@@ -1,0 +1,136 @@
+"""The M2 format, read without loss.
+
+Scorers disagree about what a correction field means, and count duplicates and impossible spans, so
+a `Block` keeps every `A` line as written. `to_example` is the reading that everything else uses.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gec_hub.core import Edit, Example, InputError, Reference
+from gec_hub.formats.lines import StrPath, iter_lines
+
+NONE = "-NONE-"
+NOOP = "noop"
+_FLAG_ONLY = frozenset({"UNK", "NA"})
+
+
+class Annotation(NamedTuple):
+    """One `A` line."""
+
+    start: int
+    end: int
+    type: str
+    correction: str
+    annotator: int = 0
+    line: int = 0
+    required: str = "REQUIRED"
+    comment: str = NONE
+
+    @property
+    def corrections(self) -> list[str]:
+        """The alternatives in the correction field, with `-NONE-` as the empty string."""
+        return ["" if text == NONE else text.strip() for text in self.correction.split("||")]
+
+
+class Block(NamedTuple):
+    """The `S` line, or rarely several, and the `A` lines between two blank lines."""
+
+    sources: tuple[str, ...]
+    annotations: tuple[Annotation, ...] = ()
+    line: int = 0
+
+    def by_annotator(self) -> dict[int, list[Annotation]]:
+        """Annotators in order of first appearance, each with their lines in file order."""
+        grouped: dict[int, list[Annotation]] = {}
+        for annotation in self.annotations:
+            grouped.setdefault(annotation.annotator, []).append(annotation)
+        return grouped
+
+
+def _annotation(text: str, name: StrPath | None, line: int) -> Annotation:
+    try:
+        # Cutting from both ends lets a correction hold bars of its own.
+        span, kind, rest = text[2:].split("|||", 2)
+        correction, required, comment, annotator = rest.rsplit("|||", 3)
+        start, end = span.split()
+        return Annotation(int(start), int(end), kind, correction, int(annotator), line, required, comment)
+    except ValueError:
+        shape = "A START END|||TYPE|||CORRECTION|||REQUIRED|||-NONE-|||ANNOTATOR"
+        raise InputError(f"malformed edit; write it as `{shape}`, with whole numbers", name, line) from None
+
+
+def parse_m2(lines: Iterable[str], name: StrPath | None = None) -> Iterator[Block]:
+    sources: list[str] = []
+    annotations: list[Annotation] = []
+    first = 0
+    for number, text in enumerate(lines, 1):
+        tag = text[:2]
+        if tag == "A " and sources:
+            annotations.append(_annotation(text, name, number))
+        elif tag in ("S ", "S"):
+            first = first if sources else number
+            sources.append(text[2:].strip())
+        elif not text.strip():
+            if sources:
+                yield Block(tuple(sources), tuple(annotations), first)
+                sources, annotations = [], []
+        elif not sources:
+            raise InputError("an M2 block must start with `S ` and the source; is this M2?", name, number)
+        elif tag != "I " and not (tag[0] == "T" and tag[1:].isdigit()):  # ChERRANT writes targets as T0-A0
+            raise InputError("expected an `A ` line or a blank line; join or remove this one", name, number)
+    if sources:
+        yield Block(tuple(sources), tuple(annotations), first)
+
+
+def read_m2(path: StrPath) -> Iterator[Block]:
+    return parse_m2(iter_lines(path), path)
+
+
+def format_block(block: Block) -> str:
+    """The block's lines and the blank line after them."""
+    lines = [f"S {source}" for source in block.sources]
+    lines += [
+        f"A {a.start} {a.end}|||{a.type}|||{a.correction}|||{a.required}|||{a.comment}|||{a.annotator}"
+        for a in block.annotations
+    ]
+    return "\n".join(lines) + "\n\n"
+
+
+def to_annotations(tokens: Sequence[str], edits: Iterable[Edit], annotator: int = 0) -> list[Annotation]:
+    """One annotator's token edits as `A` lines. No edits give a noop."""
+    annotations = []
+    for edit in edits:
+        if edit.replacement is None:
+            kind, correction = edit.type or "UNK", " ".join(tokens[edit.start : edit.end])
+        elif edit.alternatives:
+            choices = (edit.replacement, *edit.alternatives)
+            kind, correction = edit.type or "OTHER", "||".join(choice or NONE for choice in choices)
+        else:
+            kind, correction = edit.type or "OTHER", edit.replacement
+        annotations.append(Annotation(edit.start, edit.end, kind, correction, annotator))
+    return annotations or [Annotation(-1, -1, NOOP, NONE, annotator)]
+
+
+def to_block(tokens: Sequence[str], edit_lists: Iterable[Iterable[Edit]]) -> Block:
+    """A block from tokens and each annotator's edits on them."""
+    lines = [a for number, edits in enumerate(edit_lists) for a in to_annotations(tokens, edits, number)]
+    return Block((" ".join(tokens),), tuple(lines))
+
+
+def to_edit(annotation: Annotation) -> Edit:
+    """`UNK`, `NA` and uncorrected `Um` (unclear meaning) edits flag their span; they never delete it."""
+    start, end, kind = annotation[:3]
+    replacement, *alternatives = annotation.corrections
+    if kind in _FLAG_ONLY or (kind == "Um" and not replacement):
+        return Edit(start, end, None, kind)
+    return Edit(start, end, replacement, kind, tuple(alternatives))
+
+
+def to_example(block: Block, id: str, language: str = "en") -> Example:
+    """The block's edits in file order, unrepaired. A block with no `A` line is annotated as correct."""
+    references = tuple(
+        Reference(None, tuple(to_edit(line) for line in lines if line.type != NOOP), annotator)
+        for annotator, lines in block.by_annotator().items()
+    )
+    return Example(id, " ".join(block.sources), references or (Reference(None, ()),), language)

@@ -1,0 +1,1 @@
+"""The bridges to the Hugging Face libraries."""
