@@ -1,0 +1,161 @@
+"""Which columns of a user's table hold the sources and their corrections."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from gec_hub.core import InputError
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.tables import Row
+
+_FILLER = r"(?:the|a|text|sentences?|version|form|teachers?|students?|pupils?|learners?|my|s|\d+)"
+_TARGET = (
+    r"targets?|tgt|trg|references?|refs?|corrections?|corrected|correct|cor|right|fix|fixed|after|output|post|"
+    r"good|revised|revision|edited|rewrite|rewritten|should be|訂正後?|修正後?|添削後?|正用|正解|正しい|正文|"
+    r"正确|正確|改正后?|改正後|修改后?|修改後|纠正|糾正|订正|改后"
+)
+_SOURCE = (
+    r"sources?|src|original|orig|incorrect|wrong|erroneous|ungrammatical|uncorrected|before|input|pre|bad|"
+    r"wrote|written|what wrote|原文|元の|誤用|誤文|誤り|訂正前|修正前|添削前|原句|病句|错句|錯句|错误|錯誤|修改前"
+)
+# From the surest name of a source column to the least sure.
+_SOURCES = (
+    _SOURCE,
+    r"(?:(?:students?|pupils?|learners?) (?:s )?)?(?:sentence|text|answer)s?|文|句子|作文",
+    "errors?|mistakes?",
+)
+_METADATA = {
+    "l1": "first_language",
+    "native_language": "first_language",
+    "cefr": "level",
+    "error_type": "category",
+}
+_REMEDY = "head them `source` and `target`, or name them with source_column= and target_columns= (names, or numbers from 1)"
+
+
+class Columns(NamedTuple):
+    """`header` is the line that names the columns, or 0. Only `others` may hold text beyond these."""
+
+    source: int
+    targets: list[int]
+    others: dict[int, str]
+    header: int = 0
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?=\d)", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", spaced.casefold())))
+
+
+def _named(names: Sequence[str], pattern: str) -> list[int]:
+    full = re.compile(rf"(?:{_FILLER} )*(?:{pattern})(?:の?文|的?句子)?(?: {_FILLER})*")
+    return [index for index, name in enumerate(names) if len(name) < 60 and full.fullmatch(_words(name))]
+
+
+def _chosen(names: Sequence[str], wanted: Sequence[str | int]) -> list[int]:
+    folded = [name.casefold() for name in names]
+    found = [
+        folded.index(key) if key in folded else int(key) - 1 if key.isdecimal() else -1
+        for key in (str(name).strip().casefold() for name in wanted)
+    ]
+    return found if all(0 <= index < len(names) for index in found) else []
+
+
+def match_names(
+    names: Sequence[str], source: str | int | None, targets: Sequence[str | int], line: int, path: StrPath
+) -> Columns | None:
+    """The columns, if these are the names of a source and at least one correction."""
+    references = _chosen(names, targets) if targets else _named(names, _TARGET)
+    if not references:
+        return None
+    tiers = [_chosen(names, [source])] if source else [_named(names, pattern) for pattern in _SOURCES]
+    sources = next(filter(None, ([index for index in tier if index not in references] for tier in tiers)), [])
+    if len(sources) > 1:
+        both = " and ".join(repr(names[index]) for index in sources)
+        raise InputError(f"{both} could each be the source; rename one, or pass source_column=", path, line)
+    if not sources:
+        return None
+    keys = {index: _words(name).replace(" ", "_") for index, name in enumerate(names)}
+    known = {index: _METADATA.get(key, key) for index, key in keys.items()}
+    standard = {"id", "language", "level", "first_language", "category"}
+    others = {
+        index: known[index] if known[index] in standard else name or f"column {index + 1}"
+        for index, name in enumerate(names)
+        if index not in (*sources, *references)
+    }
+    return Columns(sources[0], references, others, line)
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index] if index < len(row.cells) else ""
+
+
+def _likeness(rows: Sequence[Row], source: int, target: int) -> float:
+    """How much a column resembles the source's, as a correction does. An empty column is no evidence."""
+    from rapidfuzz.distance import Indel
+
+    pairs = [(_cell(row, source)[:500], _cell(row, target)[:500]) for row in rows]
+    return median([Indel.normalized_similarity(*pair) for pair in pairs if all(pair)] or [1.0])
+
+
+def _looks_like_names(row: Row) -> bool:
+    return all(
+        len(cell.split()) <= 4 and len(cell) <= 30 and cell[-1:] not in tuple(".?!。？！")
+        for cell in row.cells
+    )
+
+
+def _without_header(rows: Sequence[Row], path: StrPath) -> Columns:
+    used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
+    if len(used) < 2:
+        raise InputError("has one column; put each sentence's correction in a second column", path)
+    source, *targets = used
+    numbered = all(_cell(row, source).isdecimal() for row in rows[1:] or rows)
+    if numbered or (len(rows) > 2 and any(_likeness(rows, source, target) < 0.45 for target in targets)):
+        shown = ", ".join(repr(cell[:30]) for cell in rows[0].cells[:8])
+        message = f"cannot tell which columns hold the sentences and their corrections ({shown}); {_REMEDY}"
+        raise InputError(message, path, rows[0].line)
+    columns = Columns(source, targets, {})
+    _refuse_unknown_header(rows, columns, path)
+    return columns
+
+
+def _refuse_unknown_header(rows: Sequence[Row], columns: Columns, path: StrPath) -> None:
+    for row in rows[:1] if len(rows) > 1 else ():
+        unlike = _likeness([row], columns.source, columns.targets[0]) < 0.7 or not _cell(
+            row, columns.targets[0]
+        )
+        if unlike and _looks_like_names(row) and not all(map(_looks_like_names, rows[1:])):
+            message = (
+                f"this looks like a title or like column names that I do not know; delete it, or {_REMEDY}"
+            )
+            raise InputError(message, path, row.line)
+
+
+def find_columns(
+    rows: Sequence[Row], source: str | int | None, targets: Sequence[str | int], path: StrPath
+) -> Columns:
+    """From a table's first rows. Rows above the header are titles.
+
+    With no header, the first column is the source and the rest are its corrections, provided they resemble it.
+    """
+    by_number = bool(source and targets) and all(str(name).isdecimal() for name in (source, *targets))
+    for row in rows[:20]:
+        if columns := match_names(
+            row.cells, *((None, ()) if by_number else (source, targets)), row.line, path
+        ):
+            return (
+                (match_names(row.cells, source, targets, row.line, path) or columns) if by_number else columns
+            )
+    if by_number:
+        names = [""] * max(len(row.cells) for row in rows)
+        if columns := match_names(names, source, targets, 0, path):
+            _refuse_unknown_header(rows, columns, path)
+            return columns
+    if source or targets:
+        widest = max(rows[:20], key=lambda row: sum(map(bool, row.cells)))
+        message = f"no row names both a source and a correction column as asked; this one has {widest.cells}"
+        raise InputError(message, path, widest.line)
+    return _without_header(rows, path)

@@ -1,0 +1,171 @@
+"""Users' own files: M2, parallel text, TSV, CSV, JSON Lines and token labels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from gec_hub.core import Example, InputError, Unit
+from gec_hub.corpora.archives import check_content
+from gec_hub.corpora.columns import Columns, find_columns, match_names
+from gec_hub.corpora.corpus import Reader, Report
+from gec_hub.corpora.copies import Located
+from gec_hub.corpora.readers import (
+    json_records,
+    label_examples,
+    m2_examples,
+    parallel_examples,
+    text_references,
+)
+from gec_hub.formats.lines import StrPath, iter_lines, read_lines
+from gec_hub.formats.tables import parse_table
+from gec_hub.text import guess_language
+
+FORMATS = ("m2", "parallel", "tsv", "csv", "jsonl", "labels")
+_SUFFIXES = {".m2": "m2", ".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".ndjson": "jsonl"}
+_WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
+Name = str | int
+
+
+def _example(
+    number: int, cells: Sequence[Any], columns: Columns, unit: Unit, report: Report
+) -> Example | None:
+    source = cells[columns.source].strip()
+    values = [cells[index] for index in columns.targets]
+    texts = [
+        text.strip() for value in values for text in (value if isinstance(value, list) else [value or ""])
+    ]
+    if not source:
+        report["rows dropped: no source"] += 1
+        return None
+    if not any(texts):
+        report["rows kept as not annotated: no correction"] += 1
+    metadata = {
+        name: cells[index] for index, name in columns.others.items() if cells[index] not in ("", None)
+    }
+    id = str(metadata.pop("id", number))
+    return Example(id, source, text_references(filter(None, texts)), "", unit, metadata)
+
+
+def _read_table(
+    delimiter: str,
+    source: Name | None,
+    targets: Sequence[Name],
+    unit: Unit,
+    paths: Sequence[Path],
+    report: Report,
+) -> Iterator[Example]:
+    path = paths[0]
+    lines: Callable[[], Iterator[str]] = (
+        partial(iter_lines, path) if path.is_file() else read_lines(path).__iter__
+    )
+    rows = parse_table(lines, delimiter, path)
+    head = list(islice(rows, 200))
+    if not head:
+        return
+    columns = find_columns(head, source, targets, path)
+    names = next((row.cells for row in head if row.line == columns.header), None)
+    width = max(columns.source, *columns.targets, *columns.others) + 1
+    body = (row for row in chain(head, rows) if row.line > columns.header and row.cells != names)
+    for number, (line, cells) in enumerate(body):
+        if any(cells[width:]):
+            if names or columns.others:
+                message = "has more cells than the header; name every column, and quote cells that hold the delimiter"
+                raise InputError(message, path, line)
+            columns, width = columns._replace(targets=list(range(columns.source + 1, len(cells)))), len(cells)
+        if example := _example(number, cells + [""] * (width - len(cells)), columns, unit, report):
+            yield example
+
+
+def _read_jsonl(
+    source: Name | None, targets: Sequence[Name], unit: Unit, paths: Sequence[Path], report: Report
+) -> Iterator[Example]:
+    path = paths[0]
+    layouts: dict[tuple[str, ...], Columns | None] = {}
+    for number, (line, record) in enumerate(json_records(path)):
+        if not isinstance(record, dict):
+            raise InputError('expected one object a line, such as {"source": …, "target": …}', path, line)
+        keys = tuple(record)
+        if keys not in layouts:
+            layouts[keys] = match_names(keys, source, targets, line, path)
+        columns = layouts[keys]
+        if columns is None:
+            remedy = "call them `source` and `target`, or pass source_column= and target_columns="
+            raise InputError(f"found no sentence and correction among {list(keys)}; {remedy}", path, line)
+        try:
+            example = _example(number, list(record.values()), columns, unit, report)
+        except AttributeError:
+            raise InputError(
+                "the source must be text, and corrections text or a list of it", path, line
+            ) from None
+        if example:
+            yield example
+
+
+def _in_language(
+    reader: Reader, language: str | None, paths: Sequence[Path], report: Report
+) -> Iterator[Example]:
+    """One language for the file, from its first sources: a single short sentence can mislead."""
+    examples = reader(paths, report)
+    head = list(islice(examples, 200))
+    if not head:
+        raise InputError("holds no sentences; check the file", paths[0])
+    language = language or guess_language(" ".join(example.source for example in head))
+    for id, source, references, _, unit, metadata in chain(head, examples):
+        own = metadata.get("language")
+        yield Example(id, source, references, own if own in ("en", "ja", "zh") else language, unit, metadata)
+
+
+def _format_of(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in _WORKBOOKS:
+        raise InputError("this is a workbook; save or download the sheet as CSV (UTF-8)", path)
+    if suffix in _SUFFIXES or not path.is_file():
+        return _SUFFIXES.get(suffix, "tsv")
+    head = [line for line in islice(iter_lines(path), 50) if line.strip()]
+    if head and all(line.count("\t") == 1 and line.rstrip().endswith(("\tc", "\ti")) for line in head):
+        return "labels" if len(head) > 2 else "tsv"
+    if head and head[0].startswith("S ") and "\t" not in head[0]:
+        return "m2"
+    return "jsonl" if head and head[0].startswith('{"') else "tsv"
+
+
+def locate_file(
+    path: StrPath,
+    format: str | None = None,
+    *,
+    references: Sequence[StrPath] = (),
+    language: str | None = None,
+    tokenized: bool = False,
+    source_column: Name | None = None,
+    target_columns: Sequence[Name] | Name = (),
+) -> Located:
+    """A user's file as a split.
+
+    With `references`, `path` holds the sources of parallel text. `tokenized` says that text outside M2 is
+    already in words. Columns are given by name, or by number from 1, where their names do not tell.
+    """
+    others = [references] if isinstance(references, str | Path) else references
+    paths = [Path(name).expanduser() for name in (path, *others)]
+    for file in paths:
+        if file.is_dir():
+            raise InputError("is a folder; name a file, or name a corpus and pass this as --data-dir", file)
+        if file.is_file():
+            check_content(file)
+        elif not file.exists() and str(file) != "-":
+            raise InputError("does not exist; check the path", file)
+    format = format or ("parallel" if others else _format_of(paths[0]))
+    unit: Unit = "word" if tokenized else "char"
+    targets = [target_columns] if isinstance(target_columns, str | int) else list(target_columns)
+    readers: dict[str, Reader] = {
+        "m2": m2_examples,
+        "parallel": partial(parallel_examples, unit=unit),
+        "tsv": partial(_read_table, "\t", source_column, targets, unit),
+        "csv": partial(_read_table, ",", source_column, targets, unit),
+        "jsonl": partial(_read_jsonl, source_column, targets, unit),
+        "labels": label_examples,
+    }
+    if format not in readers or (others and format != "parallel"):
+        raise InputError(f"cannot be read as {format!r}; the formats are {', '.join(FORMATS)}", path)
+    return Located(str(path), partial(_in_language, readers[format], language), paths)

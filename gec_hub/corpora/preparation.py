@@ -1,0 +1,106 @@
+"""Preparing examples for training, as the papers do."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+
+from gec_hub.core import Edit, Example, Reference, token_labels
+from gec_hub.corpora.corpus import Report
+from gec_hub.corpora.copies import summary
+from gec_hub.text import diff, japanese, tokenize
+
+logger = logging.getLogger(__name__)
+
+ARAI = {"max_length": 100, "max_distance": 7, "drop_unchanged": True}
+"""Arai (2020): at most 100 characters, or 100 English words, and 7 edits."""
+
+
+def edits_of(example: Example, annotator: int = 0) -> Sequence[Edit]:
+    """The gold edits of the example's nth reference, or those that alignment finds where it has only text."""
+    text, edits, _ = example.references[annotator]
+    if edits is not None or text is None:
+        return edits or ()
+    return (
+        diff(example.source.split(), text.split()) if example.unit == "word" else diff(example.source, text)
+    )
+
+
+def detection_labels(example: Example, annotator: int = 0) -> list[bool]:
+    """True for each wrong word (`unit="word"`) or code point (`unit="char"`) of the source."""
+    length = len(example.source.split() if example.unit == "word" else example.source)
+    return token_labels(length, edits_of(example, annotator))
+
+
+def with_readings(example: Example) -> Example:
+    """Add MeCab's hiragana for the source (`reading`) and for each reference (`reference_readings`)."""
+    readings = {
+        "reading": japanese.reading(example.source),
+        "reference_readings": [text and japanese.reading(text) for text, _, _ in example.references],
+    }
+    return example._replace(metadata={**example.metadata, **readings})
+
+
+def _units(text: str, example: Example) -> Sequence[str]:
+    """What length and distance count: characters in Japanese and Chinese, words elsewhere."""
+    if example.language in ("ja", "zh"):
+        return "".join(text.split())
+    if example.unit == "char" and example.language == "en":
+        return [token.text for token in tokenize(text, "en")]
+    return text.split()
+
+
+def _digest(*parts: object) -> int:
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
+
+
+def prepare(
+    examples: Iterable[Example],
+    *,
+    max_length: int | None = None,
+    max_distance: int | None = None,
+    drop_unchanged: bool = False,
+    deduplicate: bool = False,
+    report: Report | None = None,
+) -> Iterator[Example]:
+    """Filter the pairs of a source and one reference. An example goes when it has no pair left.
+
+    Pairs with an empty side always go. `max_length` bounds the source, and `max_distance` the Levenshtein
+    distance. The number that each filter dropped is logged and added to `report`.
+    """
+    from rapidfuzz.distance import Levenshtein
+
+    counts, seen = Report(), set()
+
+    def fault(example: Example, source: Sequence[str], reference: Reference) -> str | None:
+        text = reference.text
+        if not source or (text is not None and not text.strip()):
+            return "empty"
+        if max_length is not None and len(source) > max_length:
+            return "too long"
+        if drop_unchanged and (not reference.edits if text is None else text == example.source):
+            return "unchanged"
+        if max_distance is not None and text is not None:
+            distance = Levenshtein.distance(source, _units(text, example), score_cutoff=max_distance)
+            if distance > max_distance:
+                return "too many edits"
+        if deduplicate:
+            key = _digest(example.source, reference.edits if text is None else text)
+            if key in seen:
+                return "duplicate"
+            seen.add(key)
+        return None
+
+    measured = max_length is not None or max_distance is not None
+    for example in examples:
+        source = _units(example.source, example) if measured else example.source.strip()
+        faults = [fault(example, source, reference) for reference in example.references]
+        counts.update(f"pairs dropped: {name}" for name in faults or ["not annotated"] if name)
+        kept = tuple(
+            reference for reference, name in zip(example.references, faults, strict=True) if not name
+        )
+        if kept:
+            yield example if len(kept) == len(faults) else example._replace(references=kept)
+    if counts:
+        logger.warning(summary(counts))
+    if report is not None:
+        report.update(counts)

@@ -1,0 +1,42 @@
+"""Every corpus, by name."""
+
+from gec_hub.core import InputError
+from gec_hub.corpora import (
+    cged,
+    conll,
+    fce,
+    jfleg,
+    jwtd,
+    lang8,
+    mucgec,
+    nlpcc2018,
+    teacher_corpus,
+    tocfl,
+    wi_locness,
+)
+from gec_hub.corpora.corpus import Corpus
+
+CORPORA: dict[str, Corpus] = {
+    corpus.name: corpus
+    for corpus in (
+        conll.CONLL2013,
+        conll.CONLL2014,
+        conll.NUCLE,
+        jfleg.CORPUS,
+        wi_locness.CORPUS,
+        fce.CORPUS,
+        lang8.CORPUS,
+        nlpcc2018.CORPUS,
+        tocfl.CORPUS,
+        cged.CORPUS,
+        mucgec.CORPUS,
+        jwtd.CORPUS,
+        teacher_corpus.CORPUS,
+    )
+}
+
+
+def get_corpus(name: str) -> Corpus:
+    if name not in CORPORA:
+        raise InputError(f"{name!r} is neither a file nor a corpus; the corpora are {', '.join(CORPORA)}")
+    return CORPORA[name]
