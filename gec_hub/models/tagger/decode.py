@@ -1,0 +1,114 @@
+"""From one pass's tag probabilities to its edits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+
+from gec_hub.core import Edit
+from gec_hub.models.tagger.tags import FLAG, KEEP, Change, TagSet
+
+# No edit less likely than this is ever proposed.
+FLOOR = 0.05
+_TOP = 4
+# Edits this close may be two ways to mend one error, as in "a books" or "the boys goes".
+_NEAR = 3
+_SURE = 0.7
+
+
+class Reading(NamedTuple):
+    """What one pass makes of a sentence, whatever the thresholds."""
+
+    proposals: list[Edit]
+    """The likeliest change to each token and gap, likeliest first. They may overlap."""
+    errors: float
+    """The expected number of errors."""
+
+
+def read_sites(
+    tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor, gap: torch.Tensor
+) -> Reading:
+    """`token` and `gap` are the probabilities of the sites from `start` on."""
+    token = token[: len(tokens) - start]
+    proposals = [*_token_edits(tag_set, tokens, start, token), *_gap_edits(tag_set, tokens, start, gap)]
+    return Reading(proposals, float((1 - token[:, KEEP]).sum() + (1 - gap[:, KEEP]).sum()))
+
+
+def _edit(index: int, change: Change, probability: float) -> Edit:
+    operation = "M" if not change.length else "R" if change.text else "U"
+    kind = f"{operation}:{change.category}"
+    return Edit(index, index + change.length, change.text, kind, confidence=min(probability, 1.0))
+
+
+def _likely(probabilities: torch.Tensor, start: int) -> Iterator[tuple[int, list[tuple[float, int]]]]:
+    """The sites that may change, each with its likeliest tags."""
+    edits = probabilities[:, FLAG + 1 :]
+    sites = (edits.sum(-1) >= FLOOR).nonzero().flatten()
+    values, tags = edits[sites].topk(min(_TOP, edits.shape[-1]))
+    for site, *top in zip(sites.tolist(), values.tolist(), (tags + FLAG + 1).tolist(), strict=True):
+        yield start + site, list(zip(*top, strict=True))
+
+
+def _token_edits(tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor) -> Iterator[Edit]:
+    """Tags that write the same text pool their probability, and the likeliest of them names the type."""
+    for index, top in _likely(token, start):
+        changes = tag_set.changes(tokens, index)
+        pooled: dict[tuple[str, int], tuple[float, Change]] = {}
+        for probability, tag in top:
+            change = (
+                tag_set.replacement(tag, tokens, index) if tag >= tag_set.first_word else changes.get(tag)
+            )
+            if change and change.text != tokens[index]:
+                total, first = pooled.get(change[:2], (0.0, change))
+                pooled[change[:2]] = total + probability, first
+        if pooled:
+            probability, change = max(pooled.values())
+            yield _edit(index, change, probability)
+
+
+def _gap_edits(tag_set: TagSet, tokens: Sequence[str], start: int, gap: torch.Tensor) -> Iterator[Edit]:
+    for index, ((probability, tag), *_) in _likely(gap, start):
+        yield _edit(index, tag_set.insertion(tag, tokens, index), probability)
+
+
+def _confidence(edit: Edit) -> float:
+    return edit.confidence or 0.0
+
+
+def choose(
+    tag_set: TagSet, tokens: Sequence[str], proposals: Sequence[Edit], thresholds: Mapping[str, float]
+) -> list[Edit]:
+    """The edits of one pass, in order. A doubtful edit beside a likelier one waits for the next pass."""
+    chosen: list[Edit] = []
+    taken: set[float] = set()
+    near: set[int] = set()
+    for edit in sorted(proposals, key=_confidence, reverse=True):
+        if _confidence(edit) < max(thresholds["edit"], FLOOR):
+            break
+        # Whole numbers are tokens, and halves are the gaps between them.
+        places = [half / 2 for half in range(2 * edit.start, 2 * edit.end - 1)] or [edit.start - 0.5]
+        if taken.isdisjoint(places) and (_confidence(edit) >= _SURE or edit.start not in near):
+            chosen.append(edit)
+            taken.update(places)
+            near.update(range(edit.start - _NEAR, edit.start + _NEAR + 1))
+    chosen.sort(key=lambda edit: (edit.start, edit.end))
+    if sum(edit.end - edit.start for edit in chosen if not edit.replacement) == len(tokens):
+        return []
+    return _move_capital(tag_set, tokens, chosen)
+
+
+def _move_capital(tag_set: TagSet, tokens: Sequence[str], edits: list[Edit]) -> list[Edit]:
+    """Keep the capital on the first word when one is inserted or deleted there."""
+    if not edits or edits[0].start:
+        return edits
+    first, rest, grammar = edits[0], edits[1:], tag_set.grammar
+    if first.end == len(tokens) or (first.end and first.replacement):
+        return edits
+    touched = bool(rest) and rest[0].start == first.end
+    old = (rest[0].replacement or "") if touched else tokens[first.end]
+    new = old and (grammar.unfold(old, tokens[0]) if first.end else grammar.fold(old, True))
+    if new == old:
+        return edits
+    if touched:
+        return [first, rest[0]._replace(replacement=new), *rest[1:]]
+    return [first._replace(end=first.end + 1, replacement=f"{first.replacement} {new}".strip()), *rest]

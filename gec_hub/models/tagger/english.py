@@ -1,0 +1,104 @@
+"""English transformations. One tag serves every word: "past tense" mends "go" and "buy" alike."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from gec_hub import spelling
+from gec_hub.models.tagger.inputs import ATTACHED
+from gec_hub.models.tagger.tags import Change, Grammar
+from gec_hub.noise.english import lexicon
+from gec_hub.noise.english.grammar import AGREEMENT, CLASS_OF
+from gec_hub.noise.english.site import match_case
+
+_FORMS = {
+    "NN": "NOUN:NUM", "NNS": "NOUN:NUM", "VB": "VERB:FORM", "VBZ": "VERB:SVA", "VBD": "VERB:TENSE",
+    "VBN": "VERB:FORM", "VBG": "VERB:FORM", "JJ": "ADJ:FORM", "JJR": "ADJ:FORM", "JJS": "ADJ:FORM",
+}  # fmt: skip
+# How many of each ranked list get a tag.
+_RANKED = {"NOUN": 2, "ADJ": 2, "ADV": 1, "VERB": 1, "ALIKE": 3, "SPELL": 4}
+_CATEGORIES = {
+    "ARTICLE": "DET", "POSSESSIVE": "DET", "DETERMINER": "DET", "SUBJECT": "PRON", "PRONOUN": "PRON",
+    "RELATIVE": "PRON", "PREPOSITION": "PREP", "TO": "PREP", "PARTICLE": "PART", "CONJUNCTION": "CONJ",
+    "SUBORDINATOR": "CONJ", "MODAL": "VERB:TENSE", "BE": "VERB:TENSE", "HAVE": "VERB:TENSE",
+    "DO": "VERB:TENSE", "RB": "ADV",
+}  # fmt: skip
+_CLOSING = frozenset([*",.;:!?)]}%", "...", "'s", "'m", "'d", "'re", "'ve", "'ll", "n't"])
+_OPENING = frozenset("([{$£€")
+_LONGEST_WORD = 40
+
+
+class English(Grammar):
+    transformations = (
+        *("MERGE", "HYPHENATE", "SPLIT", "LOWER", "CAPITALISE"),
+        *_FORMS,
+        *(f"{name}_{rank}" for name, count in _RANKED.items() for rank in range(count)),
+    )
+
+    def __init__(self, checker: spelling.SpellChecker):
+        self.checker = checker
+        self._alone = lru_cache(1 << 15)(self._transform_alone)
+
+    def transform(self, token: str, following: str) -> Mapping[str, Change]:
+        changes = self._alone(token)
+        if token.isalpha() and following.isalpha():
+            changes = {**changes, "HYPHENATE": Change(f"{token}-{following}", 2, "ORTH")}
+            # Most corpora tokenise "cannot" as two words.
+            if lexicon.count(joined := (token + following).lower()) and joined != "cannot":
+                changes["MERGE"] = Change(token + following.lower(), 2, "ORTH")
+        return changes
+
+    def _transform_alone(self, token: str) -> dict[str, Change]:
+        word = token.lower()
+        if not word[0].isalpha() or len(word) > _LONGEST_WORD:
+            return {}
+        found = {tag: (form, _form_category(word, tag)) for tag, form in lexicon.forms(word).items()}
+        ranked = [(part, members, "MORPH") for part, members in lexicon.relatives(word).items()]
+        for name, members, category in [*ranked, ("ALIKE", lexicon.look_alikes(word), "OTHER")]:
+            for rank, member in enumerate(members[: _RANKED.get(name, 0)]):
+                found[f"{name}_{rank}"] = member, category
+        if pair := lexicon.halves(word):
+            found["SPLIT"] = " ".join(pair), "ORTH"
+        found = {name: (match_case(text, token), category) for name, (text, category) in found.items()}
+        for rank, suggestion in enumerate(self.checker.suggest(token, _RANKED["SPELL"])):
+            found[f"SPELL_{rank}"] = suggestion, "SPELL"
+        found |= {"LOWER": (word, "ORTH"), "CAPITALISE": (token[0].upper() + token[1:], "ORTH")}
+        return {name: Change(text, 1, category) for name, (text, category) in found.items() if text != token}
+
+    def category(self, wrong: str, right: str) -> str:
+        wrong, right = wrong.lower(), right.lower()
+        if wrong in AGREEMENT.get(right, ()):
+            return "VERB:SVA"
+        if (right or wrong) in ("'s", "'"):
+            return "NOUN:POSS"
+        return _CATEGORIES.get(CLASS_OF.get(right or wrong, "")) or super().category(wrong, right)
+
+    def fold(self, word: str, opens: bool) -> str:
+        lower = word.lower()
+        common = lower in CLASS_OF or lexicon.lemmas(lower)
+        return lower if opens and common and word.istitle() and word != "I" else word
+
+    def unfold(self, word: str, model: str) -> str:
+        return word[0].upper() + word[1:] if model[0].isupper() else word
+
+    def as_written(self, tokens: Sequence[str]) -> list[str]:
+        """Undo the spaces of tokenisation, since the encoder learnt from text that has none."""
+        written: list[str] = []
+        attach, quoted = True, False
+        for index, token in enumerate(tokens):
+            closes = token in _CLOSING or (token == '"' and quoted)
+            closes |= token == "'" and tokens[index - 1].endswith("s")
+            if token == "n't" and index:
+                written[-1] += "n"
+                token = "'t"
+            written.append(ATTACHED + token if attach or closes else token)
+            quoted ^= token == '"'
+            attach = token in _OPENING or (token == '"' and quoted)
+        return written
+
+
+def _form_category(word: str, tag: str) -> str:
+    if word in AGREEMENT.get(lexicon.forms(word)[tag], ()) or (
+        tag == "VB" and word == lexicon.forms(word).get("VBZ")
+    ):
+        return "VERB:SVA"
+    return _FORMS[tag]

@@ -1,0 +1,85 @@
+"""What can happen to a token, and to the gap before it.
+
+A token's tags are the four of `BASIC`, then its language's transformations, then one for each word
+that may replace it. A gap's tags are KEEP and FLAG, then one for each word that may be inserted. FLAG
+means "wrong, in a way that no tag mends". It is never applied: it takes the probability that would
+otherwise go to a wrong edit.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+BASIC = ("KEEP", "FLAG", "DELETE", "SWAP")
+KEEP, FLAG, DELETE, SWAP = range(len(BASIC))
+FIRST_INSERTION = FLAG + 1
+
+
+class Change(NamedTuple):
+    """Write `text` for `length` tokens."""
+
+    text: str
+    length: int
+    category: str
+
+
+class Grammar:
+    """What the tagger knows of a language. This one knows nothing, which serves any language."""
+
+    transformations: tuple[str, ...] = ()
+
+    def transform(self, token: str, following: str) -> Mapping[str, Change]:
+        """The transformations that apply to `token`, by name."""
+        return {}
+
+    def category(self, wrong: str, right: str) -> str:
+        return "OTHER" if any(map(str.isalnum, wrong + right)) else "PUNCT"
+
+    def fold(self, word: str, opens: bool) -> str:
+        """The word as the vocabulary lists it. `opens` says that it starts the sentence."""
+        return word
+
+    def unfold(self, word: str, model: str) -> str:
+        """A listed word, in the case of `model`."""
+        return word
+
+    def as_written(self, tokens: Sequence[str]) -> list[str]:
+        """The tokens as the encoder is to read them."""
+        return list(tokens)
+
+
+class TagSet:
+    def __init__(self, grammar: Grammar, replacements: Sequence[str], insertions: Sequence[str]):
+        self.grammar, self.replacements, self.insertions = grammar, replacements, insertions
+        self.first_word = len(BASIC) + len(grammar.transformations)
+        self._transformation = {name: tag for tag, name in enumerate(grammar.transformations, len(BASIC))}
+        self._replacement = {word: tag for tag, word in enumerate(replacements, self.first_word)}
+        self._insertion = {word: tag for tag, word in enumerate(insertions, FIRST_INSERTION)}
+
+    def changes(self, tokens: Sequence[str], index: int) -> dict[int, Change]:
+        """The tags below `first_word` that can change this token, with what they make of it."""
+        token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else ""
+        made = self.grammar.transform(token, following)
+        changes = {self._transformation[name]: change for name, change in made.items()}
+        changes[DELETE] = Change("", 1, self.grammar.category(token, ""))
+        if following and following != token:
+            if index == 0:
+                following, token = self.grammar.unfold(following, token), self.grammar.fold(token, True)
+            changes[SWAP] = Change(f"{following} {token}", 2, "WO")
+        return changes
+
+    def replacement(self, tag: int, tokens: Sequence[str], index: int) -> Change:
+        word = self._cased(self.replacements[tag - self.first_word], tokens, index)
+        return Change(word, 1, self.grammar.category(tokens[index], word))
+
+    def insertion(self, tag: int, tokens: Sequence[str], index: int) -> Change:
+        word = self._cased(self.insertions[tag - FIRST_INSERTION], tokens, index)
+        return Change(word, 0, self.grammar.category("", word))
+
+    def replacement_tag(self, word: str, index: int) -> int | None:
+        return self._replacement.get(self.grammar.fold(word, index == 0))
+
+    def insertion_tag(self, word: str, index: int) -> int | None:
+        return self._insertion.get(self.grammar.fold(word, index == 0))
+
+    def _cased(self, word: str, tokens: Sequence[str], index: int) -> str:
+        return self.grammar.unfold(word, tokens[0]) if index == 0 else word
