@@ -1,0 +1,7 @@
+"""Run any Corrector or Detector over raw documents, and map its edits back to the original."""
+
+from gec_hub.documents.correction import Correction
+from gec_hub.documents.proofreader import Proofreader
+from gec_hub.documents.stages import Stages, as_detector, compose
+
+__all__ = ["Correction", "Proofreader", "Stages", "as_detector", "compose"]

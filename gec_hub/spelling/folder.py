@@ -1,0 +1,78 @@
+"""Build a word list from a corpus, and keep it in a folder."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from gec_hub.core import InputError
+from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.lines import StrPath, iter_lines
+from gec_hub.spelling.lexicon import Counts, Lexicon, built_in
+from gec_hub.text import tokenize
+
+MODEL_TYPE = "gec-spelling"
+FORMAT_VERSION = 1
+_FILES = {"config.json", "words.txt", "pairs.txt"}
+
+
+def _count(lines: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
+    words: Counter[str] = Counter()
+    pairs: Counter[str] = Counter()
+    for line in lines:
+        tokens = [token.text if token.text.isalpha() else "" for token in tokenize(line.lower(), "en")]
+        words.update(filter(None, tokens))
+        pairs.update(f"{first} {second}" for first, second in pairwise(tokens) if first and second)
+    return words, pairs
+
+
+def _table(counts: Counter[str], least: int) -> list[str]:
+    return [f"{key} {count}\n" for key, count in counts.most_common() if count >= least]
+
+
+def build(
+    lines: Iterable[str], folder: StrPath, min_count: int = 3, alone: bool = False, overwrite: bool = False
+) -> dict[str, Any]:
+    """Save the words that occur `min_count` times, to join the built-in lists or to stand `alone`."""
+    present = {path.name for path in Path(folder).iterdir()} if Path(folder).exists() else set()
+    if present and present != _FILES:
+        raise InputError("holds files that are not a spell checker's; choose a new folder", folder)
+    if present and not overwrite:
+        raise InputError("already holds a spell checker; choose a new folder, or pass --overwrite", folder)
+    word_counts, pair_counts = _count(lines)
+    words, pairs = _table(word_counts, min_count), _table(pair_counts, max(min_count, 2))
+    if not words:
+        raise InputError(f"no word occurs {min_count} times; give more text, or lower --min-count")
+    config = {"model_type": MODEL_TYPE, "format_version": FORMAT_VERSION, "language": "en"}
+    config |= {"alone": alone, "min_count": min_count, "words": len(words), "pairs": len(pairs)}
+    with atomic_folder(folder) as partial:
+        (partial / "words.txt").write_text("".join(words), "utf-8")
+        (partial / "pairs.txt").write_text("".join(pairs), "utf-8")
+        (partial / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
+    return config
+
+
+def _read_table(path: Path) -> Mapping[str, int]:
+    """People add words to these files by hand, so a count may be left out."""
+    counts: Counter[str] = Counter()
+    for fields in filter(None, map(str.split, map(str.lower, iter_lines(path)))):
+        count = int(fields.pop()) if fields[-1].isdecimal() else 1
+        counts[" ".join(fields)] += max(count, 1)
+    return counts
+
+
+def read(folder: StrPath) -> Lexicon:
+    path = Path(folder)
+    try:
+        config = json.loads((path / "config.json").read_bytes())
+        kind, version, alone = config["model_type"], int(config["format_version"]), config.get("alone")
+    except (OSError, ValueError, KeyError, TypeError):
+        kind = None
+    if kind != MODEL_TYPE:
+        raise InputError("this is not a spell checker; make one with `gec-hub spelling build`", folder)
+    if version > FORMAT_VERSION:
+        raise InputError(f"this spell checker has the newer format {version}; upgrade gec_hub", folder)
+    own = Counts(_read_table(path / "words.txt"), lambda: _read_table(path / "pairs.txt"))
+    return Lexicon([own] if alone else [*built_in(), own])
