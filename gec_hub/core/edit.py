@@ -21,13 +21,15 @@ class Edit(NamedTuple):
     confidence: float | None = None
 
 
-def _corrections(edits: Iterable[Edit], length: int) -> Iterator[tuple[int, int, str]]:
+def _corrections(edits: Iterable[Edit], length: int, lenient: bool = False) -> Iterator[tuple[int, int, str]]:
     """The edits that change text, left to right. Insertions at one point keep their order."""
     position = 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if edit.replacement is None:
             continue
         if not position <= edit.start <= edit.end <= length:
+            if lenient:
+                continue
             raise InputError(
                 f"the edit at [{edit.start}, {edit.end}) overlaps another or lies outside a source "
                 f"of length {length}"
@@ -45,11 +47,14 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + source[position:]
 
 
-def apply_to_tokens(source: Sequence[str], edits: Iterable[Edit]) -> list[str]:
-    """Apply edits whose offsets are tokens. A replacement's tokens are separated by spaces."""
+def apply_to_tokens(source: Sequence[str], edits: Iterable[Edit], *, lenient: bool = False) -> list[str]:
+    """Apply edits whose offsets are tokens. A replacement's tokens are separated by spaces.
+
+    With `lenient`, an edit that overlaps an earlier one or lies outside the source is passed over.
+    """
     tokens: list[str] = []
     position = 0
-    for start, end, replacement in _corrections(edits, len(source)):
+    for start, end, replacement in _corrections(edits, len(source), lenient):
         tokens += source[position:start]
         tokens += replacement.split()
         position = end

@@ -5,6 +5,7 @@ a `Block` keeps every `A` line as written. `to_example` is the reading that ever
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from gec_hub.core import Edit, Example, InputError, Reference
@@ -39,6 +40,8 @@ class Block(NamedTuple):
     sources: tuple[str, ...]
     annotations: tuple[Annotation, ...] = ()
     line: int = 0
+    targets: tuple[str, ...] = ()
+    """ChERRANT's `T0-A0 …` lines, which spell out each annotator's sentence."""
 
     def by_annotator(self) -> dict[int, list[Annotation]]:
         """Annotators in order of first appearance, each with their lines in file order."""
@@ -63,6 +66,7 @@ def _annotation(text: str, name: StrPath | None, line: int) -> Annotation:
 def parse_m2(lines: Iterable[str], name: StrPath | None = None) -> Iterator[Block]:
     sources: list[str] = []
     annotations: list[Annotation] = []
+    targets: list[str] = []
     first = 0
     for number, text in enumerate(lines, 1):
         tag = text[:2]
@@ -73,14 +77,16 @@ def parse_m2(lines: Iterable[str], name: StrPath | None = None) -> Iterator[Bloc
             sources.append(text[2:].strip())
         elif not text.strip():
             if sources:
-                yield Block(tuple(sources), tuple(annotations), first)
-                sources, annotations = [], []
+                yield Block(tuple(sources), tuple(annotations), first, tuple(targets))
+                sources, annotations, targets = [], [], []
         elif not sources:
             raise InputError("an M2 block must start with `S ` and the source; is this M2?", name, number)
-        elif tag != "I " and not (tag[0] == "T" and tag[1:].isdigit()):  # ChERRANT writes targets as T0-A0
+        elif tag[0] == "T" and tag[1:].isdigit():
+            targets.append(text)
+        elif tag != "I ":
             raise InputError("expected an `A ` line or a blank line; join or remove this one", name, number)
     if sources:
-        yield Block(tuple(sources), tuple(annotations), first)
+        yield Block(tuple(sources), tuple(annotations), first, tuple(targets))
 
 
 def read_m2(path: StrPath) -> Iterator[Block]:
@@ -89,7 +95,7 @@ def read_m2(path: StrPath) -> Iterator[Block]:
 
 def format_block(block: Block) -> str:
     """The block's lines and the blank line after them."""
-    lines = [f"S {source}" for source in block.sources]
+    lines = [*(f"S {source}" for source in block.sources), *block.targets]
     lines += [
         f"A {a.start} {a.end}|||{a.type}|||{a.correction}|||{a.required}|||{a.comment}|||{a.annotator}"
         for a in block.annotations
@@ -112,9 +118,12 @@ def to_annotations(tokens: Sequence[str], edits: Iterable[Edit], annotator: int 
     return annotations or [Annotation(-1, -1, NOOP, NONE, annotator)]
 
 
-def to_block(tokens: Sequence[str], edit_lists: Iterable[Iterable[Edit]]) -> Block:
-    """A block from tokens and each annotator's edits on them."""
-    lines = [a for number, edits in enumerate(edit_lists) for a in to_annotations(tokens, edits, number)]
+def to_block(
+    tokens: Sequence[str], edit_lists: Iterable[Iterable[Edit]], annotators: Iterable[int] = ()
+) -> Block:
+    """A block from tokens and each annotator's edits on them. Annotators are numbered from 0 by default."""
+    numbered = zip(annotators or count(), edit_lists, strict=False)
+    lines = [line for annotator, edits in numbered for line in to_annotations(tokens, edits, annotator)]
     return Block((" ".join(tokens),), tuple(lines))
 
 

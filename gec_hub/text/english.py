@@ -5,7 +5,7 @@ import re
 from gec_hub.text.tokens import Token, matches
 
 _TITLES = "Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Mt|Gen|Sen|Rev|Capt|vs|cf|Fig|approx"
-_CLITIC = r"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))\b"
+CLITIC = r"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))\b"
 _LETTER = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
     rf"""
@@ -13,8 +13,8 @@ _TOKEN = re.compile(
     | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)+
     | \b(?:[A-Za-z]\.){{2,}}
     | \b(?:{_TITLES}|etc(?=\.\s*[,;)a-z]))\.
-    | (?<=\w){_CLITIC} | (?<!\S){_CLITIC}(?!['’])
-    | (?:(?!{_CLITIC}){_LETTER} | (?<=\w)(?!{_CLITIC})[-'’](?=\w) | (?<=\d)[.,:/](?=\d))+
+    | (?<=\w){CLITIC} | (?<!\S){CLITIC}(?!['’])
+    | (?:(?!{CLITIC}){_LETTER} | (?<=\w)(?!{CLITIC})[-'’](?=\w) | (?<=\d)[.,:/](?=\d))+
     | \.{{2,}} | -{{2,}} | \S
     """,
     re.VERBOSE,

@@ -1,0 +1,18 @@
+"""Statistics, scores, signatures and significance. Nothing here imports torch or the Hugging Face libraries."""
+
+from gec_hub.metrics.gold import Gold
+from gec_hub.metrics.gold_input import load_gold
+from gec_hub.metrics.hypothesis import Checked, check_hypothesis
+from gec_hub.metrics.scorer import METRICS, Scorer
+from gec_hub.metrics.significance import paired_p, paired_p_values
+
+__all__ = [
+    "METRICS",
+    "Checked",
+    "Gold",
+    "Scorer",
+    "check_hypothesis",
+    "load_gold",
+    "paired_p",
+    "paired_p_values",
+]

@@ -1,0 +1,136 @@
+"""The ERRANT metric: extract the hypothesis's edits, and compare them with the gold's."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from gec_hub.core import Edit, InputError
+from gec_hub.formats.m2 import Block, to_block
+from gec_hub.metrics.base import refuse_long
+from gec_hub.metrics.counts import CountMetric, Counts, figures
+from gec_hub.metrics.errant import english
+from gec_hub.metrics.errant.compare import MODES, Comparer
+from gec_hub.metrics.extraction import neutral_edits
+from gec_hub.metrics.gold import Gold
+from gec_hub.metrics.hypothesis import Checked
+
+MAX_ENGLISH_TOKENS = 2000
+"""ERRANT aligns in Python, at about a second for 500 tokens on each side."""
+
+_GROUPINGS = {1: slice(1), 2: slice(2, None), 3: slice(None)}
+
+
+class Annotator:
+    """Extracts edits from tokenised text, and remembers them.
+
+    English gets ERRANT's edits and types. Other languages get language-neutral ones.
+    """
+
+    def __init__(self, language: str, lev: bool = False, merging: str = "rules"):
+        self.language, self.lev, self.merging = language, lev, merging
+        self._known: dict[tuple[str, str], list[Edit]] = {}
+
+    def learn(self, sources: Sequence[str], corrections: Sequence[Sequence[str]]) -> None:
+        """Extract the edits of each source's corrections in one job."""
+        new = {
+            (source, text): line
+            for line, (source, texts) in enumerate(zip(sources, corrections, strict=True))
+            for text in texts
+            if text != source and (source, text) not in self._known
+        }
+        lengths, lines = [max(len(text.split()) for text in pair) for pair in new], list(new.values())
+        if self.language != "en":
+            refuse_long(lengths, lines, "tokens")
+            self._known |= {pair: neutral_edits(*map(str.split, pair)) for pair in new}
+        elif new:
+            refuse_long(lengths, lines, "tokens", MAX_ENGLISH_TOKENS)
+            self._known |= english.annotate_english(new, self.lev, self.merging)
+
+    def blocks(self, sources: Sequence[str], corrections: Sequence[Sequence[str]]) -> list[Block]:
+        self.learn(sources, corrections)
+        return [
+            to_block(source.split(), [self._known.get((source, text), ()) for text in texts])
+            for source, texts in zip(sources, corrections, strict=True)
+        ]
+
+    def versions(self) -> dict[str, str]:
+        return english.versions() if self.language == "en" and self._known else {}
+
+
+class Errant(CountMetric):
+    """`mode`, `size`, `exclude` and `category` are errant_compare's -cs/-cse/-ds/-dt, -single/-multi,
+    -filt and -cat. `cherrant` reads corrections as ChERRANT does: the default for Chinese and Japanese.
+    """
+
+    name = "errant"
+    title = "ERRANT"
+    chooses_as_errant = True
+
+    def __init__(
+        self,
+        gold: Gold,
+        *,
+        beta: float = 0.5,
+        mode: str = "cs",
+        size: str | None = None,
+        exclude: Iterable[str] = (),
+        category: int = 3,
+        cherrant: bool | None = None,
+    ):
+        super().__init__(gold, beta)
+        if mode not in MODES or size not in (None, "single", "multi") or category not in _GROUPINGS:
+            raise InputError(
+                f"mode is one of {', '.join(MODES)}; size is single or multi; category is 1, 2 or 3"
+            )
+        if any(len(block.sources) > 1 for block in gold.given_blocks or ()):
+            raise InputError(
+                "ERRANT needs one `S` line in each block; `gec-hub check` lists the others", gold.name
+            )
+        excluded = frozenset(exclude.split() if isinstance(exclude, str) else exclude)
+        self.comparer = Comparer(
+            mode, size, excluded, gold.language != "en" if cherrant is None else cherrant
+        )
+        self.grouping, self.annotator = _GROUPINGS[category], Annotator(gold.language)
+        self.options |= {"mode": mode, "size": size or "all", "exclude": ",".join(sorted(excluded)) or "none"}
+        self.options |= {"cherrant": self.comparer.unspaced, **gold.describe_edits()}
+        self._references: list[Any] = []
+
+    def _lines(self, checked: Checked) -> list[str]:
+        return [" ".join(line.split()) for line in self.gold.tokenize(checked.hypotheses)]
+
+    def _reference_texts(self) -> list[list[str]]:
+        return [
+            [" ".join(text.split()) for text in self.gold.tokenize(texts)] for texts in self.gold.references
+        ]
+
+    def prepare(self, systems: Sequence[Checked]) -> None:
+        columns = [self._lines(checked) for checked in systems if checked.blocks is None]
+        if len(columns) > 1:
+            self.annotator.learn(self.gold.tokenized, list(zip(*columns, strict=True)))
+
+    def provenance(self, checked: Checked) -> dict[str, Any]:
+        return {"hypothesis_edits": "given" if checked.blocks else "extracted", **self.annotator.versions()}
+
+    def statistics(self, checked: Checked) -> Counts:
+        sources = self.gold.tokenized
+        if not self._references:
+            gold_blocks = self.gold.given_blocks or self.annotator.blocks(sources, self._reference_texts())
+            self._references = [self.comparer.read(block) for block in gold_blocks]
+        blocks = checked.blocks or self.annotator.blocks(sources, [[line] for line in self._lines(checked)])
+        first, annotators, outcomes = [0], [], []
+        for block, references in zip(blocks, self._references, strict=True):
+            for annotator, outcome in self.comparer.pairs(self.comparer.read(block), references):
+                annotators.append(annotator)
+                outcomes.append(outcome)
+            first.append(len(outcomes))
+        table = np.array([(len(tp), len(fp), len(fn)) for tp, fp, fn in outcomes], np.int64)
+        return Counts(table, np.array(first, np.int64), annotators, outcomes)
+
+    def breakdown(self, counts: Counts, chosen: Any) -> dict[str, dict[str, float]]:
+        totals: dict[str, list[int]] = {}
+        for candidate in chosen.tolist():
+            for column, types in enumerate(counts.extra[candidate]):
+                for kind in types:
+                    totals.setdefault(kind if kind == "UNK" else kind[self.grouping], [0, 0, 0])[column] += 1
+        return {kind: figures(tp, fp, fn, self.beta) for kind, (tp, fp, fn) in sorted(totals.items())}

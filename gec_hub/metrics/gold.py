@@ -1,0 +1,262 @@
+"""What systems are scored against, and the views of it that different metrics need."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from gec_hub.core import Edit, Example, InputError, Reference, apply_edits, apply_to_tokens, token_labels
+from gec_hub.formats.cged import Diagnosis
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.m2 import NOOP, Block, read_m2, to_block, to_example
+from gec_hub.metrics.extraction import neutral_edits
+from gec_hub.metrics.retokenize import apply_tokenizer, language_of, needs_projection, project, tokenizer_for
+
+
+def digest(content: Any) -> str:
+    """A short hash of nested lists, strings and numbers, the same on every machine and Python."""
+    return hashlib.sha256(json.dumps(content, separators=(",", ":")).encode()).hexdigest()[:12]
+
+
+def _text(example: Example, reference: Reference) -> str:
+    if reference.text is not None:
+        return reference.text
+    if example.unit == "char":
+        return apply_edits(example.source, reference.edits or ())
+    return " ".join(apply_to_tokens(example.source.split(), reference.edits or (), lenient=True))
+
+
+def _block(example: Example) -> Block:
+    """Edits in code points become edits on the characters that are not white space."""
+    edit_lists = [reference.edits or () for reference in example.references]
+    numbers = [reference.annotator for reference in example.references]
+    if len(set(numbers)) < len(numbers):
+        numbers = list(range(len(numbers)))
+    if example.unit == "word":
+        return to_block(example.source.split(), edit_lists, numbers)
+    index = [0, *accumulate(not char.isspace() for char in example.source)]
+
+    def move(edit: Edit) -> Edit:
+        start, end = (index[at] if 0 <= at < len(index) else at for at in edit[:2])
+        text, *others = apply_tokenizer("char", [edit.replacement or "", *edit.alternatives])
+        return Edit(start, end, None if edit.replacement is None else text, edit.type, tuple(others))
+
+    return to_block("".join(example.source.split()), [map(move, edits) for edits in edit_lists], numbers)
+
+
+class Gold:
+    """Sources with edits, reference text or detection labels. Build one with a `from_…` method.
+
+    Whatever was not given is derived from what was: text from edits, edits from text, labels from edits.
+    """
+
+    def __init__(self, sources: Iterable[str], name: StrPath | None = None):
+        self.sources, self.name = list(sources), name
+        if not self.sources:
+            raise InputError("there are no sentences to score against", name)
+        for number, source in enumerate(self.sources, 1):
+            if not isinstance(source, str):
+                raise InputError(f"a source must be a string, not {type(source).__name__}", name, number)
+        self.given_blocks: list[Block] | None = None
+        self.given_text: list[list[str]] | None = None
+        self.categories: Sequence[str] | None = None
+        self.diagnoses: list[Sequence[Diagnosis]] | None = None
+        self.ids: list[str] | None = None
+        self.year = 2016
+
+    @classmethod
+    def from_blocks(cls, blocks: Iterable[Block], name: StrPath | None = None) -> "Gold":
+        blocks = list(blocks)
+        gold = cls((source for block in blocks for source in block.sources), name)
+        gold.given_blocks, gold.tokenizer = blocks, None
+        return gold
+
+    @classmethod
+    def from_m2(cls, path: StrPath) -> "Gold":
+        return cls.from_blocks(read_m2(path), path)
+
+    @classmethod
+    def from_text(
+        cls,
+        sources: Iterable[str],
+        references: Iterable[str | Sequence[str]],
+        categories: Sequence[str] | None = None,
+        as_is: bool = False,
+    ) -> "Gold":
+        """Each sentence has one reference or a list of them. Unless `as_is`, they are tokenised like the sources."""
+        gold = cls(sources)
+        texts = [[given] if isinstance(given, str) else list(given) for given in references]
+        gold.require_one_each(texts, "lists of references")
+        for number, own in enumerate(texts, 1):
+            if not own or not all(isinstance(text, str) for text in own):
+                raise InputError(f"sentence {number} needs at least one reference, and each must be a string")
+        for column in () if as_is else range(max(map(len, texts))):
+            rows = [index for index, own in enumerate(texts) if column < len(own)]
+            old, new = [gold.sources[i] for i in rows], [texts[i][column] for i in rows]
+            if needs_projection(old, new, gold.language):
+                for index, text in zip(rows, project(old, new, gold.language), strict=True):
+                    texts[index][column] = text
+        gold.given_text = texts
+        if categories is not None:
+            gold.categories = gold.require_one_each(list(map(str, categories)), "categories")
+        return gold
+
+    @classmethod
+    def from_examples(cls, examples: Iterable[Example]) -> "Gold":
+        """The gold edits are used if every reference has them. `metadata["category"]` groups the sentences."""
+        examples = list(examples)
+        for example in examples:
+            if not example.references:
+                raise InputError(f"example {example.id} is not annotated, so it cannot be scored against")
+        texts = [[_text(example, reference) for reference in example.references] for example in examples]
+        gold = cls.from_text((example.source for example in examples), texts)
+        if all(reference.edits is not None for example in examples for reference in example.references):
+            gold.given_blocks = [_block(example) for example in examples]
+            gold.tokenizer = "char" if examples[0].unit == "char" else None
+        if any(example.metadata.get("category") for example in examples):
+            gold.categories = [str(example.metadata.get("category") or "none") for example in examples]
+        return gold
+
+    @classmethod
+    def from_labels(cls, tokens: Iterable[Sequence[str]], labels: Iterable[Sequence[bool]]) -> "Gold":
+        gold = cls(map(" ".join, tokens))
+        gold.tokenizer = None
+        gold.labels = gold.require_one_each([[list(map(bool, own))] for own in labels], "lists of labels")
+        for number, (source, (own,)) in enumerate(zip(gold.sources, gold.labels, strict=True), 1):
+            if len(own) != len(source.split()):
+                raise InputError(
+                    f"sentence {number} has {len(source.split())} tokens and {len(own)} gold labels"
+                )
+        return gold
+
+    @classmethod
+    def from_flags(cls, sources: Iterable[str], flags: Iterable[bool]) -> "Gold":
+        gold = cls(sources)
+        gold.flags = gold.require_one_each(list(map(bool, flags)), "labels")
+        return gold
+
+    @classmethod
+    def from_cged(
+        cls,
+        truth: Mapping[str, Sequence[Diagnosis]],
+        sources: Mapping[str, str] | Sequence[str] | None = None,
+        year: int = 2016,
+    ) -> "Gold":
+        texts = [sources[unit] for unit in truth] if isinstance(sources, Mapping) else sources
+        gold = cls.from_flags(texts or [""] * len(truth), map(bool, truth.values()))
+        gold.ids, gold.diagnoses, gold.year = list(truth), list(truth.values()), year
+        return gold
+
+    def require_one_each(self, items: list[Any], what: str) -> list[Any]:
+        if len(items) != len(self.sources):
+            raise InputError(
+                f"there are {len(items)} {what} for {len(self.sources)} sources; give one for each"
+            )
+        return items
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.sources)
+
+    @cached_property
+    def tokenizer(self) -> str | None:
+        """`en` or `char` if the sources are ordinary text that has to be cut into tokens."""
+        return tokenizer_for(self.sources)
+
+    def tokenize(self, lines: Sequence[str]) -> Sequence[str]:
+        return apply_tokenizer(self.tokenizer, lines)
+
+    @cached_property
+    def tokenized(self) -> list[str]:
+        """The sources as the gold edits index them, with single spaces between tokens."""
+        return [" ".join(line.split()) for line in self.tokenize(self.sources)]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The gold edits, extracted by the general alignment if only text was given."""
+        if self.given_blocks:
+            return self.given_blocks
+        return [
+            to_block(tokens, [neutral_edits(tokens, text.split()) for text in self.tokenize(texts)])
+            for tokens, texts in zip(map(str.split, self.tokenized), self.references, strict=True)
+        ]
+
+    @cached_property
+    def _edited(self) -> list[Example]:
+        """One tokenised example with edits for each sentence. Several in one block share its edits out."""
+        examples: list[Example] = []
+        for block in self.blocks:
+            whole, start = to_example(block, "", self.language), 0
+            for source in block.sources:
+                end, references = start + len(source.split()), whole.references
+                if len(block.sources) > 1:
+                    references = tuple(_within(reference, start, end) for reference in references)
+                examples.append(Example(str(len(examples) + 1), source, references, self.language))
+                start = end
+        return examples
+
+    @cached_property
+    def references(self) -> list[list[str]]:
+        if self.given_text is None and self.given_blocks is None:
+            raise InputError(
+                "this gold only marks errors; a correction metric needs references or an M2 file"
+            )
+        return self.given_text or [
+            [_text(example, own) for own in example.references] for example in self._edited
+        ]
+
+    def guides(self, index: int) -> Sequence[str]:
+        """What tells an untokenised hypothesis how its corrections are tokenised."""
+        return self.references[index] if self.given_text or self.given_blocks else ()
+
+    def examples(self) -> list[Example]:
+        """Tokenised examples whose references have both text and edits."""
+        return [
+            example._replace(
+                references=tuple(own._replace(text=_text(example, own)) for own in example.references)
+            )
+            for example in self._edited
+        ]
+
+    @cached_property
+    def labels(self) -> list[list[list[bool]]]:
+        """For each sentence and annotator, which tokens are wrong."""
+        if self.given_text is None and self.given_blocks is None:
+            raise InputError("this gold has no token labels; score it with sentence_detection or cged")
+        return [
+            [token_labels(len(e.source.split()), own.edits or ()) for own in e.references]
+            for e in self._edited
+        ]
+
+    @cached_property
+    def flags(self) -> list[bool]:
+        """Whether each sentence is wrong: no annotator left it alone."""
+        return [all(map(any, annotators)) for annotators in self.labels]
+
+    def describe_text(self) -> dict[str, Any]:
+        """The signature's fields for a metric that reads reference text."""
+        rows = zip(self.sources, self.references, strict=True)
+        content = [[text.strip() for text in (source, *texts)] for source, texts in rows]
+        return {"gold": digest(content), "refs": max(map(len, self.references))}
+
+    def describe_edits(self) -> dict[str, Any]:
+        """The signature's fields for a metric that reads gold edits."""
+        tokens = {"tokens": self.tokenizer} if self.tokenizer else {}
+        if self.given_blocks is None:
+            return {"gold_edits": "extracted", **tokens, **self.describe_text()}
+        content = [
+            [[who, [line[:4] for line in lines if line.type != NOOP]] for who, lines in annotators.items()]
+            for annotators in (block.by_annotator() or {0: []} for block in self.given_blocks)
+        ]
+        sizes = [len(block.sources) for block in self.given_blocks]
+        gold = digest((self.tokenized, sizes, content))
+        return {"gold_edits": "given", **tokens, "gold": gold, "refs": max(map(len, content))}
+
+
+def _within(reference: Reference, start: int, end: int) -> Reference:
+    inside = (edit for edit in reference.edits or () if start <= edit.start < end and edit.end <= end)
+    return reference._replace(
+        edits=tuple(e._replace(start=e.start - start, end=e.end - start) for e in inside)
+    )

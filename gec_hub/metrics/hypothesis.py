@@ -1,0 +1,237 @@
+"""Checking a hypothesis against its sources, and bringing it into the form that a metric reads.
+
+Everything here works without references, so participants in a shared task can run it themselves,
+and no message quotes text.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from gec_hub.core import InputError, LimitError, apply_to_tokens, token_labels
+from gec_hub.formats.cged import parse_cged
+from gec_hub.formats.labels import parse_labels
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.m2 import Block, parse_m2, to_example
+from gec_hub.metrics import drift
+from gec_hub.metrics.retokenize import (
+    Guides,
+    apply_tokenizer,
+    language_of,
+    needs_projection,
+    project,
+    tokenizer_for,
+)
+from gec_hub.text import diff
+
+MAX_CHARACTERS = 100_000
+_ANNOTATION = re.compile(r"A -?\d+ -?\d+\|\|\|")
+_LABEL = re.compile(r"\S+\t\S+\s*")
+_FLAGS = {"0": False, "c": False, "false": False, "1": True, "i": True, "true": True}
+
+Name = StrPath | None
+
+
+class Checked(NamedTuple):
+    hypotheses: Sequence[Any]
+    """One for each source: a line, a list of token labels, a flag, or a list of CGED diagnoses."""
+    retokenised: bool = False
+    notes: tuple[str, ...] = ()
+    blocks: Sequence[Block] | None = None
+    """The edits, where the hypothesis was an M2 file."""
+
+
+def describe_lines(indexes: Sequence[int]) -> str:
+    """`line 4` or `lines 4, 7-9`, from sorted indexes."""
+    spans: list[list[int]] = []
+    for index in indexes:
+        if spans and spans[-1][1] == index:
+            spans[-1][1] += 1
+        else:
+            spans.append([index + 1, index + 1])
+    listed = ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in spans[:10])
+    rest = sum(high + 1 - low for low, high in spans[10:])
+    return f"line{'s' * (len(indexes) > 1)} {listed}" + (f" and {rest:,} more" if rest else "")
+
+
+def without_blank_end(lines: Sequence[str], keep: int = 0) -> list[str]:
+    """The lines less the blank ones at the end, but no fewer than `keep`."""
+    end = len(lines)
+    while end > keep and not lines[end - 1].strip():
+        end -= 1
+    return list(lines[:end])
+
+
+def match_lines(sources: Sequence[str], lines: Sequence[str], name: Name) -> list[str]:
+    """The lines, if there is one for each source."""
+    lines = without_blank_end(lines, len(sources))
+    if len(lines) == len(sources):
+        return lines
+    runs = drift.runs(drift.compare(sources, lines[: 2 * len(sources)])[0])
+    line = drift.first_line(max(runs, key=len)) if runs else min(len(lines), len(sources)) + 1
+    raise InputError(
+        f"there are {len(lines)} lines for {len(sources)} sentences, and they drift apart here. "
+        "Give exactly one line for each source sentence, in order",
+        name,
+        line,
+    )
+
+
+def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> list[str]:
+    strays, unrelated = drift.compare(sources, lines)
+    for run in () if as_is else drift.runs(strays):
+        if drift.is_shift(run, len(sources)):
+            position, offset = run[0]
+            raise InputError(
+                f"the lines are shifted from here on: line {position + 1} reads like sentence "
+                f"{position + offset + 1}. Restore the order, or score it anyway with --as-is",
+                name,
+                drift.first_line(run),
+            )
+    pairs = list(enumerate(zip(sources, lines, strict=True)))
+    findings = {
+        "out of step with the sources": [stray.position for stray in strays],
+        "unrelated to the source": unrelated,
+        "degenerate (far longer than the source)": [i for i, (s, h) in pairs if len(h) > 3 * len(s) + 100],
+        "empty, which deletes the sentence": [i for i, (s, h) in pairs if s and not h.strip()],
+    }
+    return [f"{describe_lines(found)}: {what}; scored as given" for what, found in findings.items() if found]
+
+
+def _is_m2(lines: Sequence[str], sources: Sequence[str]) -> bool:
+    lines = [line for line in lines[:4096] if line.strip()]
+    if not lines or not lines[0].startswith("S ") or sources[0].startswith("S "):
+        return False
+    return any(map(_ANNOTATION.match, lines)) or lines[0].split()[1:] == sources[0].split()
+
+
+def _check_m2(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> Checked:
+    blocks, tokenizer = list(parse_m2(lines, name)), tokenizer_for(sources)
+    for number, (source, block) in enumerate(zip(sources, blocks, strict=False), 1):
+        own = " ".join(block.sources).split()
+        if not as_is and own != source.split() and own != apply_tokenizer(tokenizer, [source])[0].split():
+            message = (
+                f"the source of sentence {number} differs from the gold's; annotate the gold's own sources"
+            )
+            raise InputError(message, name, block.line)
+    if len(blocks) != len(sources):
+        raise InputError(f"there are {len(blocks)} M2 blocks for {len(sources)} sentences", name)
+    examples = [to_example(block, "") for block in blocks]
+    texts = [
+        " ".join(apply_to_tokens(e.source.split(), e.references[0].edits or (), lenient=True))
+        for e in examples
+    ]
+    return Checked(texts, blocks=blocks)
+
+
+def _check_text(
+    sources: Sequence[str], lines: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
+) -> Checked:
+    for number, line in enumerate(lines, 1):
+        if not isinstance(line, str):
+            raise InputError(f"a hypothesis must be a string, not {type(line).__name__}", name, number)
+        if len(line) > MAX_CHARACTERS:
+            message = f"longer than the limit of {MAX_CHARACTERS:,} characters; put one sentence on each line"
+            raise LimitError(message, name, number)
+    if _is_m2(lines, sources):
+        return _check_m2(sources, lines, name, as_is)
+    lines = match_lines(sources, lines, name)
+    notes = _notes(sources, lines, name, as_is)
+    language = language_of(sources)
+    if as_is or not needs_projection(sources, lines, language):
+        return Checked(lines, False, tuple(notes))
+    note = (
+        "not tokenised like the sources, so their tokenisation was projected onto it; --as-is turns that off"
+    )
+    return Checked(project(sources, lines, language, guides), True, (note, *notes))
+
+
+def _check_labels(
+    sources: Sequence[str], given: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
+) -> Checked:
+    """Lists of labels, a label file, or corrected text, whose changes are its detections."""
+    tokenizer = tokenizer_for(sources)
+    tokens = apply_tokenizer(tokenizer, sources)
+    first = next((line for line in given if not isinstance(line, str) or line.strip()), "")
+    if isinstance(first, str) and not _LABEL.fullmatch(first):
+        checked = _check_text(sources, given, name, as_is, guides)
+        pairs = zip(
+            map(str.split, tokens),
+            map(str.split, apply_tokenizer(tokenizer, checked.hypotheses)),
+            strict=True,
+        )
+        return checked._replace(hypotheses=[token_labels(len(old), diff(old, new)) for old, new in pairs])
+    if isinstance(first, str):
+        sentences = list(parse_labels(given, name))
+        for number, (source, sentence) in enumerate(zip(tokens, sentences, strict=False), 1):
+            if sentence.tokens != source.split() and not as_is:
+                message = (
+                    f"the tokens of sentence {number} differ from the source's; label the source's own tokens"
+                )
+                raise InputError(message, name, sentence.line)
+        given = [sentence.labels for sentence in sentences]
+    if len(given) != len(sources):
+        raise InputError(f"there are labels for {len(given)} sentences, and {len(sources)} sources", name)
+    for number, (source, labels) in enumerate(zip(tokens, given, strict=True), 1):
+        if not hasattr(labels, "__len__") or len(labels) != len(source.split()):
+            raise InputError(
+                f"sentence {number} needs one label for each of its {len(source.split())} tokens", name
+            )
+    return Checked([[to_flag(label, name, n) for label in labels] for n, labels in enumerate(given, 1)])
+
+
+def to_flag(value: Any, name: Name = None, line: int | None = None) -> bool:
+    try:
+        return _FLAGS[value.strip().lower()] if isinstance(value, str) else {0: False, 1: True}[value]
+    except (KeyError, TypeError):
+        raise InputError(
+            "a label must be 1 or `i` (has an error), or 0 or `c` (correct)", name, line
+        ) from None
+
+
+def _check_flags(
+    sources: Sequence[str], given: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
+) -> Checked:
+    """One flag for each sentence, or anything that gives token labels."""
+    first = given[0] if len(given) else 0
+    if isinstance(first, str) and first.strip().lower() in _FLAGS:
+        given = without_blank_end(given)
+    elif hasattr(first, "__len__"):
+        checked = _check_labels(sources, given, name, as_is, guides)
+        return checked._replace(hypotheses=[any(labels) for labels in checked.hypotheses])
+    if len(given) != len(sources):
+        raise InputError(
+            f"there are {len(given)} labels for {len(sources)} sentences; give one for each", name
+        )
+    return Checked([to_flag(flag, name, number) for number, flag in enumerate(given, 1)])
+
+
+def _check_cged(ids: Sequence[str], given: Any, name: Name) -> Checked:
+    answers = given if isinstance(given, Mapping) else parse_cged(given, name)
+    if missing := [unit for unit in ids if unit not in answers]:
+        raise InputError(
+            f"no answer for {len(missing)} of {len(ids)} units, the first being {missing[0]}; "
+            "write `ID, correct` for a unit without errors",
+            name,
+        )
+    if extra := len(answers.keys() - ids):
+        raise InputError(f"{extra} of its IDs are not in the test set; is it a run on another one?", name)
+    return Checked([answers[unit] for unit in ids])
+
+
+def check_hypothesis(
+    sources: Sequence[str],
+    lines: Sequence[Any],
+    kind: str = "text",
+    name: Name = None,
+    ids: Sequence[str] | None = None,
+    as_is: bool = False,
+    guides: Guides | None = None,
+) -> Checked:
+    """Raise InputError unless `lines` answer `sources`. `kind` is the metric's `hypothesis_kind`."""
+    if isinstance(lines, str):
+        raise InputError("give a list with one hypothesis for each source, not one string", name)
+    if kind == "cged":
+        return _check_cged(ids or (), lines, name)
+    check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
+    return check(sources, list(lines), name, as_is, guides)

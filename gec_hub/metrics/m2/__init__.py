@@ -1,0 +1,1 @@
+"""MaxMatch (M²; Dahlmeier and Ng 2012), with the official scorer's counts."""

@@ -1,0 +1,144 @@
+"""The M² metric: its options, limits and counts."""
+
+from collections.abc import Sequence
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+
+from gec_hub.core import InputError, LimitError
+from gec_hub.metrics.base import MAX_TOKENS, refuse_long
+from gec_hub.metrics.counts import CountMetric, Counts
+from gec_hub.metrics.gold import Gold
+from gec_hub.metrics.hypothesis import Checked
+from gec_hub.metrics.m2.encoding import EncodedGold, split
+
+RELEASES = ("3.2", "master")
+BUDGET = 100_000_000
+_MAX_NODES = 2_000_000
+_BATCH = 2048
+_PROPOSED = np.dtype(
+    [(name, "i8") for name in ("position", "candidate", "start", "end", "i", "i_end", "j", "j_end")]
+)
+
+
+def _fold(tokens: Sequence[str]) -> str:
+    """Joined and lower-cased as Python 2 does it, one character at a time."""
+    return "".join(map(str.lower, "".join(tokens).replace("\u0130", "i")))
+
+
+class M2(CountMetric):
+    """`budget` limits one sentence's lattice entries, and `total_budget` a file's entries and table cells."""
+
+    name = "m2"
+    title = "M²"
+
+    def __init__(
+        self,
+        gold: Gold,
+        *,
+        beta: float = 0.5,
+        max_unchanged_words: int = 2,
+        ignore_whitespace_casing: bool = False,
+        release: str = "3.2",
+        budget: int = BUDGET,
+        total_budget: int | None = None,
+    ):
+        super().__init__(gold, beta)
+        if str(release) not in RELEASES:
+            raise InputError(f"unknown M² release {release!r}; choose from {', '.join(RELEASES)}")
+        if not (isinstance(max_unchanged_words, int) and max_unchanged_words >= 0):
+            raise InputError("max_unchanged_words must be a whole number, 0 or more")
+        self.max_kept, self.release = min(max_unchanged_words, MAX_TOKENS), str(release)
+        self.ignore_whitespace_casing = bool(ignore_whitespace_casing)
+        self.budget, self.total_budget = int(budget), total_budget
+        self.encoded = EncodedGold(gold.blocks)
+        self.options |= {
+            "release": self.release,
+            "max_unchanged_words": max_unchanged_words,
+            "ignore_whitespace_casing": self.ignore_whitespace_casing,
+            **gold.describe_edits(),
+        }
+
+    def statistics(self, checked: Checked) -> Counts:
+        encoded, lines = self.encoded, self.gold.tokenize(checked.hypotheses)
+        changed = [index for index, source in enumerate(self.gold.tokenized) if source != lines[index]]
+        proposed = np.zeros(len(encoded.annotators), np.int64)
+        matched = np.zeros(len(encoded.types), np.bool_)
+        allowance = float("inf") if self.total_budget is None else self.total_budget
+        # Under a total budget, sentences go one at a time, so that the work stops as soon as it is spent.
+        size = _BATCH if self.total_budget is None else 1
+        for first in range(0, len(changed), size):
+            sentences = changed[first : first + size]
+            allowance -= self._count(sentences, [split(lines[i]) for i in sentences], proposed, matched)
+            if allowance < 0:
+                raise LimitError(
+                    f"by this line the file has passed the M² limit of {self.total_budget:,} lattice entries "
+                    "and cells; look for looping or unrelated lines",
+                    line=sentences[-1] + 1,
+                )
+        gold = np.diff(encoded.first_edit)
+        correct = np.diff(np.concatenate(([0], matched.cumsum()))[encoded.first_edit])
+        table = np.stack([correct, proposed - correct, gold - correct], axis=1)
+        return Counts(table, encoded.first_candidate, encoded.annotators, matched)
+
+    def _count(self, sentences: list[int], words: list[list[str]], proposed: Any, matched: Any) -> int:
+        """Add a batch's proposed edits and matches to the totals, and return the work that it took."""
+        from gec_hub.metrics.m2.search import credit, propose
+
+        encoded, numbers = self.encoded, np.array(sentences, np.int64)
+        n = encoded.spans[numbers, 1] - encoded.spans[numbers, 0]
+        m = np.fromiter(map(len, words), np.int64)
+        refuse_long(np.maximum(n, m), numbers, "tokens")
+        cells = (n + 1) * (m + 1)
+        tokens = np.fromiter(map(encoded.vocabulary.get, chain.from_iterable(words), repeat(-1)), np.int32)
+        batch = (numbers, tokens, np.concatenate(([0], m.cumsum())))
+        candidates = encoded.first_candidate[numbers + 1] - encoded.first_candidate[numbers]
+        edits, work = np.empty(candidates @ (n + m), _PROPOSED), np.zeros_like(numbers)
+        space = self._workspace(int(n.max()), int(m.max()), int(cells.max()))
+        count = propose(
+            encoded.arrays, batch, self.max_kept, self.release == "3.2", self.budget, space, work, edits
+        )
+        if work.max() > self.budget:
+            raise LimitError(
+                f"scoring this line exactly needs more than {self.budget:,} M² lattice entries. It loops or is "
+                "unrelated to its source; repair it, or replace it with the source",
+                line=sentences[work.argmax()] + 1,
+            )
+        edits = edits[:count]
+        if self.ignore_whitespace_casing:
+            sources = [split(self.gold.tokenized[sentence]) for sentence in sentences]
+            differs = [
+                _fold(sources[at][i:i_end]) != _fold(words[at][j:j_end])
+                for at, _, _, _, i, i_end, j, j_end in edits.tolist()
+            ]
+            edits = edits[np.array(differs, np.bool_)]
+        np.add.at(proposed, edits["candidate"], 1)
+        credit(encoded.arrays, batch, edits, matched)
+        return int(work.sum() + cells.sum())
+
+    def _workspace(self, n: int, m: int, cells: int) -> tuple[Any, ...]:
+        """Room for the worst case. Pages that a sentence does not need are never touched."""
+        from gec_hub.metrics.m2.lattice import NODE
+
+        nodes = min(cells, _MAX_NODES)
+        insertions = (m + 1) * (m + 12) // 2
+        return (
+            np.empty((2, cells), np.uint8),
+            np.empty((2, 3, max(n, m) + 1), np.int64),
+            np.empty(nodes, NODE),
+            np.empty(min(nodes * min(self.max_kept, n, m), self.budget + nodes), np.int32),
+            np.empty((insertions, 3), np.int32),
+            np.empty(min((n + 1) * insertions, self.budget), np.int8),
+        )
+
+    def breakdown(self, counts: Counts, chosen: Any) -> dict[str, dict[str, float]]:
+        """Recall by the gold's error types. Proposed edits have no type, so there is no precision."""
+        is_chosen = np.zeros(len(counts.table), np.bool_)
+        is_chosen[chosen] = True
+        totals: dict[str, list[int]] = {}
+        for index in np.flatnonzero(np.repeat(is_chosen, np.diff(self.encoded.first_edit))).tolist():
+            totals.setdefault(self.encoded.types[index], [0, 0])[not counts.extra[index]] += 1
+        return {
+            kind: {"recall": tp / (tp + fn), "tp": tp, "fn": fn} for kind, (tp, fn) in sorted(totals.items())
+        }

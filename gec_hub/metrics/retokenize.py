@@ -1,0 +1,162 @@
+"""Giving untokenised output the tokenisation of its source.
+
+A line is cut into atoms: words and marks in English, characters in Chinese and Japanese. Only the
+question of where the spaces go between them is open, and it is answered by, in rising priority:
+
+1. the language's tokeniser, adjusted to the habits of the sources;
+2. a reference, where the line has the same two neighbouring atoms;
+3. the source, likewise;
+4. a reference, across one of its corrections that the line makes in full.
+
+No letter changes, and two words are never joined, so `alot` stays an edit of `a lot`.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from gec_hub.text import english, guess_language, tokenize
+from gec_hub.text.align import gaps
+
+_CJK = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
+_SEAM = re.compile(rf" (?=[.,;:!?)](?!\w)|n't\b|'s\b)|(?<=[{_CJK}]) (?=[{_CJK}])")
+_GLUE = re.compile(rf"(?<=\w)(?:[.,;:!?)](?!\w)|n't\b|'s\b)|(?<=[{_CJK}])[{_CJK}]")
+_ATOM = re.compile(
+    rf"``|''|(?<![^\W_]){english.CLITIC}|(?i:can(?=not\b))|(?:(?!{english.CLITIC})[^\W_])+|{english.CLITIC}|\S"
+)
+_CHARACTER = re.compile(r"\S")
+_TREEBANK_QUOTES = {"``": '"', "''": '"'}
+_SAMPLE = 96
+
+Guides = Callable[[int], Sequence[str]]
+"""The tokenised references of the sentence with a given index."""
+
+
+def _sample(lines: Sequence[str]) -> Sequence[str]:
+    """Evenly spread lines, enough to tell how a file is written."""
+    return [line[:1000] for line in lines[:: len(lines) // _SAMPLE + 1]]
+
+
+def _evidence(lines: Sequence[str]) -> tuple[int, int]:
+    """The spaces that only a tokeniser would put, and the places where one would have."""
+    text = "\n".join(_sample(lines))
+    return len(_SEAM.findall(text)), len(_GLUE.findall(text))
+
+
+def is_raw(lines: Sequence[str]) -> bool:
+    """Whether the lines are clearly ordinary text."""
+    seams, glued = _evidence(lines)
+    return glued > 3 * seams
+
+
+def language_of(sources: Sequence[str]) -> str:
+    return guess_language("".join(_sample(sources)))
+
+
+def tokenizer_for(sources: Sequence[str]) -> str | None:
+    """How ordinary text is cut for a metric that counts tokens. None if the sources are already tokenised."""
+    if not is_raw(sources):
+        return None
+    return "en" if language_of(sources) == "en" else "char"
+
+
+def apply_tokenizer(tokenizer: str | None, lines: Sequence[str]) -> Sequence[str]:
+    if tokenizer == "char":
+        return [" ".join("".join(line.split())) for line in lines]
+    return [" ".join(token.text for token in english.words(line)) for line in lines] if tokenizer else lines
+
+
+def needs_projection(sources: Sequence[str], lines: Sequence[str], language: str) -> bool:
+    """Whether the sources are tokenised, and the lines clearly are not, or are segmented another way."""
+    pairs = [(s, line) for s, line in zip(_sample(sources), _sample(lines), strict=True) if line.strip()]
+    changed = [(source, line) for source, line in pairs if source != line]
+    # Lines that equal their source add the same to both sides, and so are no evidence.
+    (seams, glued), (kept, added) = _evidence([s for s, _ in changed]), _evidence([h for _, h in changed])
+    if 4 * kept < seams and 2 * (added - glued) >= seams and not is_raw(sources):
+        return True
+    if language == "en" or is_raw(sources):
+        return False
+    same = [s.split() == h.split() for s, h in pairs if "".join(s.split()) == "".join(h.split())]
+    return same.count(False) >= max(3, same.count(True) + 1)
+
+
+class _Atoms(NamedTuple):
+    texts: list[str]
+    cuts: list[bool]
+    """Whether a token starts at each atom."""
+
+    @classmethod
+    def of(cls, tokens: Sequence[str], pattern: re.Pattern[str]) -> "_Atoms":
+        pieces = [pattern.findall(token) for token in tokens]
+        return cls([atom for p in pieces for atom in p], [not n for p in pieces for n in range(len(p))])
+
+    def matches(self, other: "_Atoms") -> Iterator[tuple[int, int, int]]:
+        """The start here, the start in `other` and the length of each common run."""
+        mine, theirs = ([_TREEBANK_QUOTES.get(atom, atom) for atom in side.texts] for side in (self, other))
+        at = there = 0
+        for i, i_end, _, j_end in [*gaps(mine, theirs), (len(mine), 0, 0, 0)]:
+            yield at, there, i - at
+            at, there = i_end, j_end
+
+
+class _Projector:
+    def __init__(self, sources: Sequence[str], language: str):
+        text = " ".join(sources)
+        self.language = language
+        self.pattern = _ATOM if language == "en" else _CHARACTER
+        self.by_character = language != "en" and not re.search(f"[{_CJK}]{{2}}", text)
+        self.splits_hyphens = len(re.findall(r"\w - \w", text)) > len(re.findall(r"\w-\w", text))
+        self.splits_cannot = "cannot" not in text
+
+    def _default_cuts(self, line: str, atoms: list[re.Match[str]]) -> list[bool]:
+        starts = {
+            token.start for token in tokenize(line, self.language, "char" if self.by_character else "word")
+        }
+        for atom in atoms:
+            if atom[0] == "-" and self.splits_hyphens:
+                starts.update(atom.span())
+            elif self.splits_cannot and atom[0].lower() == "can" and line.startswith("not", atom.end()):
+                starts.add(atom.end())
+        return [atom.start() in starts for atom in atoms]
+
+    def _follow_corrections(self, line: _Atoms, source: list[str], reference: list[str]) -> None:
+        atoms = _Atoms.of(reference, self.pattern)
+        offsets = [0, *accumulate(len(self.pattern.findall(token)) for token in reference)]
+        runs = list(line.matches(atoms))
+        for i, i_end, j, j_end in gaps(source, reference):
+            if "".join(source[i:i_end]) == "".join(reference[j:j_end]):
+                continue
+            # The correction counts as made when an atom of context on each side matches too.
+            start, end = max(offsets[j] - 1, 0), min(offsets[j_end] + 1, len(atoms.texts))
+            for at, there, length in runs:
+                if there <= start < end <= there + length:
+                    line.cuts[at + start - there + 1 : at + end - there] = atoms.cuts[start + 1 : end]
+
+    def project(self, source: str, text: str, references: Sequence[str]) -> str:
+        found = list(self.pattern.finditer(text))
+        line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
+        for guide in (*references, source):
+            atoms = _Atoms.of(guide.split(), self.pattern)
+            for at, there, length in line.matches(atoms):
+                if length:
+                    line.cuts[at + 1 : at + length] = atoms.cuts[there + 1 : there + length]
+                if guide is source:
+                    line.texts[at : at + length] = atoms.texts[there : there + length]
+        for reference in references:
+            self._follow_corrections(line, source.split(), reference.split())
+        for index in range(1, len(found)):
+            before, atom = found[index - 1], found[index]
+            if before.end() < atom.start() and (self.language == "en" or (before[0] + atom[0]).isascii()):
+                line.cuts[index] = True
+        return "".join(" " * cut + atom for atom, cut in zip(*line, strict=True)).lstrip()
+
+
+def project(
+    sources: Sequence[str], lines: Sequence[str], language: str, guides: Guides | None = None
+) -> list[str]:
+    projector = _Projector(sources, language)
+    return [
+        source if source == line else projector.project(source, line, guides(index) if guides else ())
+        for index, (source, line) in enumerate(zip(sources, lines, strict=True))
+    ]
