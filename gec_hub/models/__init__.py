@@ -1,0 +1,22 @@
+"""The neural model families, and what they share. Importing a family registers its Auto classes."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gec_hub.core import InputError
+
+if TYPE_CHECKING:
+    from gec_hub.models.family import Family
+
+# A family's `model_type` is its name here after "gec-". Its module calls the class `FAMILY`.
+FAMILIES = {
+    "bilstm-detector": "gec_hub.models.bilstm",
+    "encoder-detector": "gec_hub.models.encoder_detector",
+    "tagger": "gec_hub.models.tagger",
+}
+
+
+def get_family(name: str) -> "type[Family]":
+    if name not in FAMILIES:
+        raise InputError(f"unknown model family {name!r}; choose from {', '.join(FAMILIES)}")
+    return import_module(FAMILIES[name]).FAMILY

@@ -1,0 +1,70 @@
+"""Linear layers in 8 bits, for prediction on an x86 CPU.
+
+PyTorch's dynamic quantisation gives a whole batch one scale. A sentence's result then depends on its
+neighbours, and an encoder's few huge features leave almost no levels for the others. Here each token has
+its own scale, and half of each huge feature's size moves into the weights (Xiao et al. 2023, SmoothQuant).
+"""
+
+import warnings
+
+import torch
+from torch import nn
+
+from gec_hub.models.family import Family
+from gec_hub.text import tokenize
+
+# Without VNNI, two products are summed in 16 bits, so one of the two sides can have only 7.
+_WEIGHT_LEVELS, _INPUT_LEVELS = 63, 127
+# The huge features are the same in any text, so one sentence finds them.
+_PROBES = {
+    "en": "Yesterday, my brother and I have went to the 2 new shops in London, but it were close.",
+    "ja": "昨日、兄と私は東京の新しい店を二つ行きましたが、もう閉まってでした。",
+    "zh": "昨天我和哥哥去了两个新开商店，可是它们都已经关门着。",
+}
+
+
+class Int8Linear(nn.Module):
+    """It keeps the original parameters, so the model saves as before. `sizes` are those of its inputs."""
+
+    def __init__(self, linear: nn.Linear, sizes: torch.Tensor):
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+        self.shrink = (sizes / sizes.median().clamp(min=1e-6)).clamp(min=1).rsqrt()
+        weight = linear.weight.detach() / self.shrink
+        scales = weight.abs().amax(1).clamp(min=1e-12).double() / _WEIGHT_LEVELS
+        with warnings.catch_warnings(action="ignore"):
+            rounded = torch.quantize_per_channel(
+                weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8
+            )
+        self.packed = torch.ops.quantized.linear_prepack(rounded, None)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        inputs = inputs.detach() * self.shrink
+        scales = inputs.abs().amax(-1, keepdim=True).clamp_(min=1e-9)
+        outputs: torch.Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
+            inputs.div_(scales), 1 / _INPUT_LEVELS, _INPUT_LEVELS + 1, self.packed
+        )
+        if self.bias is None:
+            return outputs.mul_(scales)
+        return torch.addcmul(self.bias.detach(), outputs, scales, out=outputs)
+
+
+def quantise(family: Family) -> None:
+    """Replace the linear layers outside the head."""
+    model = family.model
+    sizes: dict[nn.Linear, torch.Tensor] = {}
+    layers = {
+        layer: name
+        for name, layer in model.named_modules()
+        if isinstance(layer, nn.Linear) and name.partition(".")[0] not in model.head_modules
+    }
+
+    def measure(layer: nn.Linear, inputs: tuple[torch.Tensor, ...]) -> None:
+        sizes.setdefault(layer, inputs[0].flatten(0, -2).square().mean(0).sqrt())
+
+    hooks = [layer.register_forward_pre_hook(measure) for layer in layers]
+    family.run([[token.text for token in tokenize(_PROBES[family.language], family.language, family.unit)]])
+    for hook in hooks:
+        hook.remove()
+    for layer, size in sizes.items():
+        model.set_submodule(layers[layer], Int8Linear(layer, size))

@@ -1,0 +1,36 @@
+"""Reading checkpoints through transformers, with errors that a user can act on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from safetensors import SafetensorError
+from transformers.utils import logging
+
+from gec_hub.core import InputError
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Hide the progress bars and load reports of transformers."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda factory, args, kwargs: factory(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
+
+
+def from_hub(loader: Any, name: Any, **options: Any) -> Any:
+    """`loader.from_pretrained(name)`."""
+    try:
+        return loader.from_pretrained(name, **options)
+    except InputError:
+        raise
+    except (OSError, ValueError, SafetensorError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"cannot load {name}; check the name, the files and the network ({reason})"
+        ) from error

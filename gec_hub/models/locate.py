@@ -1,0 +1,55 @@
+"""Where a model is: in the package, in a folder or on the Hub. Nothing here imports torch."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from gec_hub.core import InputError
+from gec_hub.formats.lines import StrPath, read_lines
+
+SHIPPED = Path(__file__).parents[1] / "weights"
+
+
+def shipped_models() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob("*/config.json"))
+
+
+def locate(name: StrPath) -> str:
+    """A folder or a Hub id. The user's own model folder comes before a shipped model of the same name."""
+    path = Path(name).expanduser()
+    if (path / "config.json").is_file():
+        return str(path)
+    if str(name) in shipped_models():
+        return str(SHIPPED / name)
+    if (path / ".run").is_dir():
+        raise InputError("this training run is not finished; run the same `gec-hub train` again", name)
+    if path.exists():
+        raise InputError("this is not a model folder: it has no config.json", name)
+    if isinstance(name, str) and name.count("/") == 1 and name[0].isalnum():
+        return name
+    shipped = ", ".join(shipped_models()) or "none"
+    raise InputError(f"{name} is not a folder, a Hub id (owner/name) or a shipped model ({shipped})")
+
+
+def download(location: str, patterns: list[str] | None = None) -> Path:
+    """The local folder of a located model."""
+    if Path(location).is_dir():
+        return Path(location)
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(location, allow_patterns=patterns))
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(f"{location} is not a folder, and the Hub did not give it ({reason})") from error
+
+
+def read_config(location: str) -> dict[str, Any]:
+    path = download(location, ["config.json"]) / "config.json"
+    try:
+        config = json.loads("\n".join(read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from error
+    if not isinstance(config, dict) or not str(config.get("model_type")).startswith("gec-"):
+        raise InputError(f"{location} is not a gec_hub model; `gec-hub train` makes one from a Hub encoder")
+    return config

@@ -1,0 +1,60 @@
+"""Examples in a model's own tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+from gec_hub.core import Edit, Example, Reference, Unit, apply_edits, apply_to_tokens
+from gec_hub.models.family import Pair
+from gec_hub.text import Token, diff, tokenize
+from gec_hub.text.tokens import split_on_spaces
+
+
+def tokens(text: str, example: Example, unit: Unit) -> list[Token]:
+    """The tokens of the example's source or of one of its references. A corpus's own words are kept."""
+    return split_on_spaces(text) if example.unit == unit == "word" else tokenize(text, example.language, unit)
+
+
+def corrected(example: Example, reference: Reference) -> str:
+    if reference.text is not None:
+        return reference.text
+    if example.unit == "word":
+        return " ".join(apply_to_tokens(example.source.split(), reference.edits or ()))
+    return apply_edits(example.source, reference.edits or ())
+
+
+def is_wrong(example: Example, reference: Reference) -> bool:
+    if reference.edits is not None:
+        return bool(reference.edits)
+    return corrected(example, reference).split() != example.source.split()
+
+
+def in_characters(edits: Iterable[Edit], source: Sequence[Token]) -> list[Edit]:
+    """Edits on tokens as edits on code points."""
+    starts = [*(token.start for token in source), source[-1].end if source else 0]
+    moved = []
+    for edit in edits:
+        if 0 <= edit.start <= edit.end <= len(source):
+            end = source[edit.end - 1].end if edit.end > edit.start else starts[edit.start]
+            moved.append(edit._replace(start=starts[edit.start], end=end))
+    return moved
+
+
+def on_tokens(edits: Iterable[Edit], source: Sequence[Token]) -> list[Edit]:
+    """Edits on code points as flags on the tokens that they touch."""
+    starts, ends = [token.start for token in source], [token.end for token in source]
+    spans = ((bisect_right(ends, edit.start), bisect_left(starts, edit.end)) for edit in edits)
+    return [Edit(start, max(start, end), None) for start, end in spans]
+
+
+def to_pair(example: Example, reference: Reference, unit: Unit) -> Pair:
+    """Gold edits are kept where they are on the model's tokens. Otherwise the two sides are aligned."""
+    if reference.edits is not None and example.unit == unit == "word":
+        words = example.source.split()
+        return Pair(words, apply_to_tokens(words, reference.edits), reference.edits)
+    source = tokens(example.source, example, unit)
+    words = [token.text for token in source]
+    target = [token.text for token in tokens(corrected(example, reference), example, unit)]
+    flags = [edit for edit in reference.edits or () if edit.replacement is None]
+    if example.unit == "word":
+        flags = in_characters(flags, split_on_spaces(example.source))
+    return Pair(words, target, sorted([*diff(words, target), *on_tokens(flags, source)], key=lambda e: e[:2]))

@@ -1,0 +1,213 @@
+"""The recipe: everything that decides a training run, validated before any work starts."""
+
+from typing import Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from gec_hub.core import Language, Unit
+
+RECIPE_FORMAT = 1
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class FileOptions(Section):
+    """How to read a file, where `gec_hub.corpora.read` cannot tell."""
+
+    references: list[str] = []
+    tokenized: bool = False
+    source_column: str | int | None = None
+    target_columns: list[str | int] = []
+
+
+class Filter(Section):
+    """The arguments of `gec_hub.corpora.prepare`."""
+
+    max_length: PositiveInt | None = None
+    max_distance: NonNegativeInt | None = None
+    drop_unchanged: bool = False
+    deduplicate: bool = False
+
+
+class Source(Section):
+    """Sentences from a corpus, or from clean text. A path may be relative to the data folder."""
+
+    corpus: str | None = None
+    """A corpus's name, or the path of an M2, label, table or JSON Lines file."""
+    config: str | None = None
+    split: str | None = None
+    file_options: FileOptions = FileOptions()
+    filter: Filter | None = None
+    text: str | None = None
+    """The path of clean text, raw or tokenised."""
+    min_tokens: PositiveInt = 1
+    max_tokens: PositiveInt = 1_000_000
+    """Sentences outside these lengths are left out."""
+    part: tuple[float, float] = (0.0, 1.0)
+    """A share of the documents, by hash: [0, 0.05] and [0.05, 1] have no document in common."""
+    limit: PositiveInt | None = None
+    """At most this many sentences, sampled evenly."""
+    keep: Literal["all", "wrong", "correct"] = "all"
+    corrected: bool = False
+    """Add the correction of each wrong sentence as a correct sentence."""
+    noise: dict[str, Any] | None = None
+    """Settings of `gec_hub.noise.Noiser`. Errors are put into the correct side, afresh on each pass."""
+    name: str | None = None
+    licence: str | None = None
+    """`name` and `licence` describe a file on the card. Named corpora bring their own."""
+
+    def _kinds(self) -> dict[str, str | None]:
+        return {"corpus": self.corpus, "text": self.text}
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if sum(value is not None for value in self._kinds().values()) != 1:
+            raise ValueError(f"give exactly one of {', '.join(self._kinds())}")
+        if not 0 <= self.part[0] < self.part[1] <= 1:
+            raise ValueError("part is [from, to], with 0 <= from < to <= 1")
+        return self
+
+
+class TrainingSource(Source):
+    weight: PositiveFloat | None = None
+    """Its share of the stage's sentences. Without weights, sources mix in proportion to their size."""
+
+
+class Evaluation(Source):
+    """A source with the metrics to score on it, or a named task, which brings its own."""
+
+    task: str | None = None
+    metrics: dict[str, dict[str, Any]] = {}
+    """Options by metric name. The first metric is the one that selects."""
+    figure: str = "value"
+    """The first metric's figure that selects: `value`, or a detail such as `accuracy`."""
+    weight: float = 1.0
+    """Selection maximises the weighted sum over the sets. A negative weight is a penalty."""
+
+    def _kinds(self) -> dict[str, str | None]:
+        return {**super()._kinds(), "task": self.task}
+
+    @model_validator(mode="after")
+    def _check_metrics(self) -> Self:
+        if self.task is None and not self.metrics:
+            raise ValueError("give metrics, such as {detection: {}}")
+        if self.task and self.model_fields_set & (Source.model_fields.keys() - {"name"}):
+            raise ValueError("a task is scored whole; name its corpus to use a part of it")
+        return self
+
+
+class Schedule(Section):
+    """How a stage trains. It ends at the first of `epochs`, `steps` and `minutes`: one epoch by default."""
+
+    epochs: PositiveFloat | None = None
+    steps: PositiveInt | None = None
+    minutes: PositiveFloat | None = None
+    batch_size: PositiveInt = 32
+    """Rows in one optimiser step, over all processes."""
+    batch_tokens: PositiveInt | None = None
+    """If given, a step holds this many positions, whatever the number of rows."""
+    accumulation: PositiveInt = 1
+    """Each process runs its share of a step in this many pieces. The step's result is the same."""
+    optimizer: Literal["adamw", "adadelta"] = "adamw"
+    learning_rate: PositiveFloat = 5e-5
+    head_learning_rate: PositiveFloat | None = None
+    betas: tuple[float, float] = (0.9, 0.999)
+    weight_decay: NonNegativeFloat = 0.0
+    loss: Literal["mean", "sum"] = "mean"
+    clip: PositiveFloat | None = 1.0
+    warmup: float = Field(0.05, ge=0, le=1)
+    decay: float = Field(0.95, ge=0, le=1)
+    """The rate rises from zero over the first `warmup` of the stage, and falls over the last `decay`."""
+    validations: NonNegativeInt = 4
+    """How often to validate, evenly spaced. The stage ends on its best weights; with 0, on its last."""
+
+
+class Stage(Schedule):
+    name: str = "train"
+    data: list[TrainingSource] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({source.weight is None for source in self.data}) > 1:
+            raise ValueError("give a weight to every source of the stage, or to none")
+        return self
+
+
+class Lora(Section):
+    """Train low-rank adapters and the head, and save only those."""
+
+    rank: PositiveInt = 16
+    alpha: PositiveInt = 32
+    dropout: float = Field(0.0, ge=0, lt=1)
+    modules: list[str] = ["*"]
+    """Glob patterns of the linear layers to adapt. The head and frozen layers are never adapted."""
+    save_dtype: Literal["float32", "float16"] = "float32"
+
+
+class Validation(Section):
+    sets: list[Evaluation] = []
+    thresholds: dict[str, list[float]] = {}
+    """Values to try for each of the model's thresholds. The best combination is saved with the model."""
+    tune: Literal["always", "end"] = "always"
+    """Whether to try them at every validation, or only on the finished model."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.thresholds and not (self.sets and all(self.thresholds.values())):
+            raise ValueError("tuning needs validation sets, and at least one value for each threshold")
+        return self
+
+
+class Card(Section):
+    summary: str = ""
+    licence: str = "other"
+    """The Hub's identifier for the weights' licence."""
+    limits: list[str] = []
+
+
+class Recipe(Section):
+    format: int = RECIPE_FORMAT
+    name: str
+    family: str
+    language: Language
+    unit: Unit = "word"
+    model: dict[str, Any] = {}
+    """The family's own options."""
+    start_from: str | None = None
+    """An earlier model or adapter, by name, folder or Hub id, to continue. `model` is then not used."""
+    lora: Lora | None = None
+    freeze: list[str] = []
+    """Glob patterns of parameters that do not train."""
+    seed: int = 0
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    inference_precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
+    """The saved model's default precision, at which it is tuned and tested."""
+    train: Schedule = Schedule()
+    """Settings for every stage. A stage's own come first."""
+    stages: list[Stage] = Field(min_length=1)
+    validation: Validation = Validation()
+    test: list[Evaluation] = []
+    """Scored once, after everything has been chosen."""
+    card: Card = Card()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({stage.name for stage in self.stages}) < len(self.stages):
+            raise ValueError("give each stage its own name")
+        return self
+
+    def schedules(self) -> list[Stage]:
+        """The stages, completed from `train`."""
+        shared = self.train.model_dump(exclude_unset=True)
+        return [Stage(**shared | stage.model_dump(exclude_unset=True)) for stage in self.stages]

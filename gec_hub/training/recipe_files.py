@@ -1,0 +1,107 @@
+"""Recipes as YAML files, in the package or the user's own, with overrides from the command line."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from gec_hub.core import InputError
+from gec_hub.formats.lines import StrPath, read_lines
+from gec_hub.training.recipe import RECIPE_FORMAT, Recipe
+
+SHIPPED = Path(__file__).parents[1] / "recipes"
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, which PyYAML lets replace the first, and reads 1e-4 as a number."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), None)
+
+
+def shipped_recipes() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+
+
+def _parse(text: str, name: StrPath) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(f"not valid YAML: {error.problem}", name, line) from error
+    except yaml.YAMLError as error:
+        raise InputError("not valid YAML: it holds control characters", name) from error
+
+
+def _replaced(node: Any, keys: Sequence[str], value: Any) -> Any:
+    """A copy with `value` at `keys`, since YAML anchors make several places share one node."""
+    if not keys:
+        return value
+    if isinstance(node, list):
+        items = list(node)
+        items[int(keys[0])] = _replaced(node[int(keys[0])], keys[1:], value)
+        return items
+    fields = {} if node is None else dict(node.items())
+    return fields | {keys[0]: _replaced(fields.get(keys[0]), keys[1:], value)}
+
+
+def _override(record: dict[str, Any], override: str) -> dict[str, Any]:
+    key, equals, text = override.partition("=")
+    if not equals:
+        raise InputError(f"the override {override!r} is not KEY=VALUE, such as train.epochs=2")
+    value = _parse(text, key)
+    try:
+        record = _replaced(record, key.split("."), value)
+        if key.startswith("train."):
+            for index in range(len(record.get("stages", ()))):
+                record = _replaced(record, ["stages", str(index), *key.split(".")[1:]], value)
+    except (ValueError, IndexError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"the recipe has no {key}; lists are indexed from 0, as in stages.0.epochs"
+        ) from error
+    return record
+
+
+def validated(schema: type[_Model], record: Any, name: StrPath, within: Sequence[str] = ()) -> _Model:
+    try:
+        return schema.model_validate(record)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors():
+            place = ".".join(map(str, [*within, *fault["loc"]]))
+            message = "no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+            faults.append(": ".join(filter(None, [place, message.removeprefix("Value error, ")])))
+        raise InputError("; ".join(dict.fromkeys(faults)), name) from error
+
+
+def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
+    """A shipped recipe or a file. An override is `dotted.key=YAML`; one under `train` sets every stage."""
+    path = SHIPPED / f"{name}.yaml" if str(name) in shipped_recipes() else Path(name)
+    if str(name) != "-" and not path.is_file():
+        raise InputError(f"{name} is neither a file nor a shipped recipe ({', '.join(shipped_recipes())})")
+    record = _parse("\n".join(read_lines(path)), path)
+    if not isinstance(record, dict):
+        raise InputError("a recipe is a YAML mapping, with at least family, language and stages", path)
+    if isinstance(record.get("format"), int) and record["format"] > RECIPE_FORMAT:
+        raise InputError(f"this recipe has format {record['format']}; upgrade gec_hub to run it", path)
+    record = {"name": path.stem, **record}
+    for override in overrides:
+        record = _override(record, override)
+    return validated(Recipe, record, name)
+
+
+def dump_recipe(recipe: Recipe) -> str:
+    record = {"format": RECIPE_FORMAT, **recipe.model_dump(mode="json", exclude_unset=True)}
+    return yaml.safe_dump(record, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
