@@ -3,7 +3,8 @@
 from gec_hub.corpora.corpus import Corpus, Report
 from gec_hub.corpora.essays import sentences, tokenized
 from gec_hub.corpora.loading import locate, read
-from gec_hub.corpora.preparation import ARAI, detection_labels, edits_of, prepare, with_readings
+from gec_hub.corpora.overlap import find_overlap
+from gec_hub.corpora.preparation import ARAI, detection_labels, edits_of, prepare
 from gec_hub.corpora.registry import CORPORA, get_corpus
 
 __all__ = [
@@ -13,11 +14,11 @@ __all__ = [
     "Report",
     "detection_labels",
     "edits_of",
+    "find_overlap",
     "get_corpus",
     "locate",
     "prepare",
     "read",
     "sentences",
     "tokenized",
-    "with_readings",
 ]

@@ -102,8 +102,11 @@ def _year(description: str, train: Split | None, units: str, truth: str, rows: i
 
 
 def _2016(track: str, description: str, rows: int) -> Config:
-    train = Split(_read_documents, (f"CGED16_{track}_Train*",))
-    return _year(description, train, f"CGED16_{track}_Test_Input.txt", f"CGED16_{track}_Test_Truth.txt", rows)
+    """The organisers' repository has neither training set, and only the TOCFL test set."""
+    train = Split(_read_documents, (f"CGED16_{track}_Train*",), downloadable=False)
+    files = (f"CGED16_{track}_Test_Input.txt", f"CGED16_{track}_Test_Truth.txt")
+    test = Split(_test_examples, files, rows, downloadable=track == "TOCFL")
+    return Config(description, {"train": train, "test": test}, _DOWNLOADS)
 
 
 CORPUS = Corpus(
@@ -146,11 +149,13 @@ CORPUS = Corpus(
         "their span, unless the truth file gives corrections.",
         "A reference's text is the corpus's own correction, which the edits do not rebuild. Erroneous test "
         "units have none.",
+        "The download lacks both 2016 training sets and the 2016 HSK test set; bring those yourself.",
         "2014 has no positions: training edits come from alignment, and a test error flags the whole sentence.",
         "Impossible spans and duplicates are dropped and counted. Tasks score against the files as distributed.",
         "The 2020 files are read as GBK. Elsewhere a character that lost a byte becomes U+FFFD.",
         "Ids are the corpus's own, and repeat in the 2016 HSK training file. Three 2018 test units have no "
         "diagnosis, and so no reference.",
     ),
+    access="ask the NLP-TEA 2016 organisers, through https://github.com/blcuicall/cged_datasets, for the release",
     archives=("cged_datasets*.zip",),
 )

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from statistics import median
 from typing import NamedTuple
 
 from gec_hub.core import InputError
@@ -33,6 +32,10 @@ _METADATA = {
     "error_type": "category",
 }
 _REMEDY = "head them `source` and `target`, or name them with source_column= and target_columns= (names, or numbers from 1)"
+_TITLE_ROWS = 20
+
+Name = str | int
+"""A column's heading, or its number from 1."""
 
 
 class Columns(NamedTuple):
@@ -54,7 +57,7 @@ def _named(names: Sequence[str], pattern: str) -> list[int]:
     return [index for index, name in enumerate(names) if len(name) < 60 and full.fullmatch(_words(name))]
 
 
-def _chosen(names: Sequence[str], wanted: Sequence[str | int]) -> list[int]:
+def _chosen(names: Sequence[str], wanted: Sequence[Name]) -> list[int]:
     folded = [name.casefold() for name in names]
     found = [
         folded.index(key) if key in folded else int(key) - 1 if key.isdecimal() else -1
@@ -64,7 +67,7 @@ def _chosen(names: Sequence[str], wanted: Sequence[str | int]) -> list[int]:
 
 
 def match_names(
-    names: Sequence[str], source: str | int | None, targets: Sequence[str | int], line: int, path: StrPath
+    names: Sequence[str], source: Name | None, targets: Sequence[Name], line: int, path: StrPath
 ) -> Columns | None:
     """The columns, if these are the names of a source and at least one correction."""
     references = _chosen(names, targets) if targets else _named(names, _TARGET)
@@ -97,7 +100,8 @@ def _likeness(rows: Sequence[Row], source: int, target: int) -> float:
     from rapidfuzz.distance import Indel
 
     pairs = [(_cell(row, source)[:500], _cell(row, target)[:500]) for row in rows]
-    return median([Indel.normalized_similarity(*pair) for pair in pairs if all(pair)] or [1.0])
+    scores = sorted(Indel.normalized_similarity(*pair) for pair in pairs if all(pair)) or [1.0]
+    return scores[len(scores) * 3 // 4]
 
 
 def _looks_like_names(row: Row) -> bool:
@@ -128,34 +132,48 @@ def _refuse_unknown_header(rows: Sequence[Row], columns: Columns, path: StrPath)
             row, columns.targets[0]
         )
         if unlike and _looks_like_names(row) and not all(map(_looks_like_names, rows[1:])):
-            message = (
-                f"this looks like a title or like column names that I do not know; delete it, or {_REMEDY}"
-            )
+            message = f"this looks like a title or unknown column names; delete it, or {_REMEDY}"
             raise InputError(message, path, row.line)
 
 
-def find_columns(
-    rows: Sequence[Row], source: str | int | None, targets: Sequence[str | int], path: StrPath
-) -> Columns:
+def _without_unlike(rows: Sequence[Row], header: Row, columns: Columns, path: StrPath) -> Columns:
+    """A column headed "Correct" may hold yes or no, and one headed "Correction" a single word."""
+    unlike = [at for at in columns.targets if len(rows) > 2 and _likeness(rows, columns.source, at) < 0.3]
+    if unlike == columns.targets:
+        source, target = header.cells[columns.source], header.cells[unlike[0]]
+        message = (
+            f"{target!r} does not hold corrected versions of {source!r}; write whole sentences there, or "
+        )
+        raise InputError(message + "name the right column with target_columns=", path, header.line)
+    others = columns.others | {at: header.cells[at] for at in unlike}
+    return columns._replace(targets=[at for at in columns.targets if at not in unlike], others=others)
+
+
+def _by_number(rows: Sequence[Row], source: Name, targets: Sequence[Name], path: StrPath) -> Columns | None:
+    """The table may still have a header, which is a row that names a source or a correction."""
+    for row in rows[:_TITLE_ROWS]:
+        if _looks_like_names(row) and _named(row.cells, "|".join((_TARGET, *_SOURCES))):
+            return match_names(row.cells, source, targets, row.line, path)
+    columns = match_names([""] * max(len(row.cells) for row in rows), source, targets, 0, path)
+    if columns:
+        _refuse_unknown_header(rows, columns, path)
+    return columns
+
+
+def find_columns(rows: Sequence[Row], source: Name | None, targets: Sequence[Name], path: StrPath) -> Columns:
     """From a table's first rows. Rows above the header are titles.
 
-    With no header, the first column is the source and the rest are its corrections, provided they resemble it.
+    With no header, the first column is the source and the rest are its corrections, if they resemble it.
     """
-    by_number = bool(source and targets) and all(str(name).isdecimal() for name in (source, *targets))
-    for row in rows[:20]:
-        if columns := match_names(
-            row.cells, *((None, ()) if by_number else (source, targets)), row.line, path
-        ):
-            return (
-                (match_names(row.cells, source, targets, row.line, path) or columns) if by_number else columns
-            )
-    if by_number:
-        names = [""] * max(len(row.cells) for row in rows)
-        if columns := match_names(names, source, targets, 0, path):
-            _refuse_unknown_header(rows, columns, path)
+    if source and targets and all(str(name).isdecimal() for name in (source, *targets)):
+        if columns := _by_number(rows, source, targets, path):
             return columns
+    else:
+        for index, row in enumerate(rows[:_TITLE_ROWS]):
+            if columns := match_names(row.cells, source, targets, row.line, path):
+                return columns if targets else _without_unlike(rows[index + 1 :], row, columns, path)
     if source or targets:
-        widest = max(rows[:20], key=lambda row: sum(map(bool, row.cells)))
-        message = f"no row names both a source and a correction column as asked; this one has {widest.cells}"
+        widest = max(rows[:_TITLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
+        message = f"found no source and correction columns as named; this row has {widest.cells}"
         raise InputError(message, path, widest.line)
     return _without_header(rows, path)

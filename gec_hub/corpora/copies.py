@@ -33,8 +33,9 @@ class Located(NamedTuple):
             yield example
         if not rows and +counts:
             raise InputError(f"nothing could be read as {self.label}: {summary(counts)}", self.paths[0])
-        if self.rows not in (None, rows):
-            logger.warning(f"{self.label}: {rows:,} rows, but the whole split has {self.rows:,}")
+        if self.rows is not None:
+            counts[f"rows missing from this copy, of {self.rows:,}"] = self.rows - rows
+            counts[f"rows more than the release's {self.rows:,}"] = rows - self.rows
         if +counts:
             logger.warning(f"{self.label}: {summary(counts)}")
         if report is not None:
@@ -42,18 +43,11 @@ class Located(NamedTuple):
 
 
 def summary(report: Report) -> str:
-    return "; ".join(f"{count:,} {reason}" for reason, count in report.items() if count)
+    return "; ".join(f"{count:,} {reason}" for reason, count in report.items() if count > 0)
 
 
 def split_name(name: str) -> str:
     return _ALIASES.get(name, name)
-
-
-def get_config(corpus: Corpus, name: str) -> Config:
-    config = corpus.configs.get(name) or corpus.config_for(name)
-    if config is None:
-        raise InputError(f"{corpus.name} has no config {name!r}; choose from {', '.join(corpus.configs)}")
-    return config
 
 
 def _find(tree: Tree, split: Split) -> list[Path] | None:
@@ -75,6 +69,11 @@ class Copy:
     def local_splits(self, config: Config) -> list[str]:
         return [name for name, split in config.splits.items() if _find(self._tree, split)]
 
+    def contents(self) -> dict[str, list[str]]:
+        """The splits that this copy has, by config."""
+        held = {name: self.local_splits(config) for name, config in self.corpus.configs.items()}
+        return {name: splits for name, splits in held.items() if splits}
+
     def default_config(self) -> str:
         """The first config, or the first that this copy has files for."""
         configs = self.corpus.configs
@@ -84,10 +83,18 @@ class Copy:
             logger.warning(f"{self.corpus.name}: this copy lacks the config {first!r}; reading {name!r}")
         return name
 
-    def _may_download(self, config: Config) -> bool:
+    def _may_download(self, config: Config, split: Split) -> bool:
         """A partial copy is served as it is, never completed from elsewhere."""
         relatives = (other for other in self.corpus.configs.values() if other.downloads == config.downloads)
-        return bool(config.downloads) and not self._named and not any(map(self.local_splits, relatives))
+        offered = bool(config.downloads) and split.downloadable
+        return offered and not self._named and not any(map(self.local_splits, relatives))
+
+    def available_splits(self, config: Config) -> list[str]:
+        """The splits that this copy has, or that can be downloaded."""
+        splits = config.splits.items()
+        return [
+            name for name, split in splits if _find(self._tree, split) or self._may_download(config, split)
+        ]
 
     def _download(self, config: Config, split: Split) -> list[Path] | None:
         folders = list(dict.fromkeys(map(folder_of, config.downloads)))
@@ -98,42 +105,44 @@ class Copy:
         return _find(Tree(folders), split)
 
     def _missing(self, name: str, split: str) -> InputError:
-        corpus, config = self.corpus, get_config(self.corpus, name)
+        corpus, config = self.corpus, self.corpus.config(name)
         files = config.splits[split].files
         lacking = [pattern for pattern in files if not self._tree.find([pattern])] or files
         where = f"under {self._root}" if self._root else "here"
         parts = [f"{corpus.name} ({name}, {split}) needs {', '.join(lacking)}, not found {where}."]
-        held = {other: self.local_splits(entry) for other, entry in corpus.configs.items()}
-        if listed := [f"{other} ({', '.join(splits)})" for other, splits in held.items() if splits]:
+        if listed := [f"{other} ({', '.join(splits)})" for other, splits in self.contents().items()]:
             parts.append(f"This copy has the configs {', '.join(listed)}.")
-        if config.downloads:
+        offered = config.downloads and config.splits[split].downloadable
+        if offered:
             origin = f"Get the whole corpus from {corpus.homepage}"
         else:
-            origin = f"It cannot be downloaded for you: apply for it or get it at {corpus.homepage}"
+            origin = f"It cannot be downloaded for you: {corpus.how_to_get},"
         parts.append(f"{origin} and pass its archive or folder as --data-dir (data_dir= in Python).")
-        if config.downloads and self._root:
+        if offered and self._root:
             parts.append("With neither --data-dir nor GEC_HUB_DATA, it is downloaded.")
         return InputError(" ".join(parts))
 
     def locate(self, name: str, split: str) -> Located:
-        config, split = get_config(self.corpus, name), split_name(split)
+        config, split = self.corpus.config(name), split_name(split)
         if split not in config.splits:
             choices = ", ".join(config.splits)
             raise InputError(f"{self.corpus.name} ({name}) has no split {split!r}; choose from {choices}")
         entry = config.splits[split]
-        paths = _find(self._tree, entry) or (self._may_download(config) and self._download(config, entry))
+        paths = _find(self._tree, entry) or (
+            self._may_download(config, entry) and self._download(config, entry)
+        )
         if not paths:
             raise self._missing(name, split)
         for path in paths:
             check_content(path)
         return Located(f"{self.corpus.name} ({name}, {split})", entry.reader, paths, entry.rows)
 
-    def locate_all(self, name: str) -> dict[str, Located]:
-        """Every split that this copy has."""
-        config = get_config(self.corpus, name)
-        splits = self.local_splits(config) or list(config.splits)
+    def splits(self, name: str) -> list[str]:
+        """The splits that this copy has. If it has none, all of them, so that locating one says why."""
+        config = self.corpus.config(name)
+        splits = self.available_splits(config) or list(config.splits)
         if absent := [split for split in config.splits if split not in splits]:
             logger.warning(
                 f"{self.corpus.name} ({name}): this partial copy has no {' or '.join(absent)} split"
             )
-        return {split: self.locate(name, split) for split in splits}
+        return splits

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_hub.core import Example
+from gec_hub.core import Example, InputError
 
 Report = Counter[str]
 """How many records were repaired or dropped, by reason."""
@@ -25,13 +25,15 @@ class Download(NamedTuple):
 class Split(NamedTuple):
     """`files` are glob patterns for the ends of paths. `other_layouts` hold the same rows in other files.
 
-    `rows` is the size of the whole split, where it is known.
+    `rows` is the size of the whole split, where it is known. A split that its config's downloads lack is
+    not `downloadable`.
     """
 
     reader: Reader
     files: tuple[str, ...]
     rows: int | None = None
     other_layouts: tuple[tuple[str, ...], ...] = ()
+    downloadable: bool = True
 
     @property
     def layouts(self) -> tuple[tuple[str, ...], ...]:
@@ -49,7 +51,8 @@ class Config(NamedTuple):
 class Corpus(NamedTuple):
     """`archives` are patterns for the owner's archives, beyond the names of the downloads.
 
-    `config_for` makes the configs that are too many to list.
+    `access` says how to get what cannot be downloaded, if not by applying at the homepage. `config_for`
+    makes the configs that are too many to list.
     """
 
     name: str
@@ -61,7 +64,18 @@ class Corpus(NamedTuple):
     configs: Mapping[str, Config]
     decisions: tuple[str, ...] = ()
     archives: tuple[str, ...] = ()
+    access: str | None = None
     config_for: Callable[[str], Config | None] = lambda name: None
+
+    def config(self, name: str) -> Config:
+        config = self.configs.get(name) or self.config_for(name)
+        if config is None:
+            raise InputError(f"{self.name} has no config {name!r}; choose from {', '.join(self.configs)}")
+        return config
+
+    @property
+    def how_to_get(self) -> str:
+        return self.access or f"apply for it at {self.homepage}"
 
     @property
     def gated(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -53,12 +54,13 @@ def sentences(essay: Example) -> Iterator[Example]:
         yield Example(f"{essay.id}:{number}", source, tuple(references), essay.language, "char", metadata)
 
 
-def by_sentence(read_essays: Reader) -> Reader:
-    def read(paths: Sequence[Path], report: Report) -> Iterator[Example]:
-        for essay in read_essays(paths, report):
-            yield from sentences(essay)
+def _read_sentences(read_essays: Reader, paths: Sequence[Path], report: Report) -> Iterator[Example]:
+    for essay in read_essays(paths, report):
+        yield from sentences(essay)
 
-    return read
+
+def by_sentence(read_essays: Reader) -> Reader:
+    return partial(_read_sentences, read_essays)
 
 
 def tokenized(example: Example) -> Example:

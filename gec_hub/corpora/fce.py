@@ -55,7 +55,7 @@ CORPUS = Corpus(
         essays.DECISION,
         "An essay's id is its script's id and the question number.",
         "`tokenized` realigns each sentence with its correction; an edit takes the nearest gold edit's type.",
-        "`detection` has one flag for each token labelled `i`. Its test labels are not public.",
+        "`detection` has one flag for each token labelled `i`.",
         "`m2` is tested on fixtures in the M2 format, not on the real files.",
     ),
 )

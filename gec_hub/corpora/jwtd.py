@@ -1,10 +1,9 @@
 """The Japanese Wikipedia Typo Dataset."""
 
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
-
-from rapidfuzz.distance import Prefix
 
 from gec_hub.core import Edit, Example, Reference
 from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split
@@ -27,7 +26,7 @@ def _place(source: str, target: str, changes: Sequence[Change], start: int = 0) 
     if not changes:
         return () if source == target else None
     old, new, category = changes[0]
-    for at in range(Prefix.similarity(source, target), -1, -1):
+    for at in range(len(commonprefix([source, target])), -1, -1):
         if source.startswith(old, at) and target.startswith(new, at):
             end = at + len(old)
             rest = _place(source[end:], target[at + len(new) :], changes[1:], start + end)

@@ -144,5 +144,5 @@ CORPUS = Corpus(
         "Tested on two real raw records and on fixtures in the documented formats, not on the whole files.",
     ),
     archives=("lang-8-*.zip", "lang-8-*.tar.*", "lang8.bea19.tar.gz"),
-    config_for=lambda name: raw_config(name[4:]) if name.startswith("raw-") else None,
+    config_for=lambda name: raw_config(name[4:]) if re.fullmatch(r"raw-[\w ]+", name) else None,
 )

@@ -1,15 +1,25 @@
 """Reading a corpus by name, or a user's file by path."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gec_hub.core import Example, InputError
+from gec_hub.corpora.copies import Copy, Located
 from gec_hub.corpora.corpus import Report
-from gec_hub.corpora.copies import Copy, Located, get_config
 from gec_hub.corpora.own import locate_file
 from gec_hub.corpora.registry import CORPORA, get_corpus
 from gec_hub.formats.lines import StrPath
+
+
+class Source(NamedTuple):
+    """One config of a corpus, or a user's file, whose one split is `train` unless it is given another name."""
+
+    name: str
+    config: str
+    splits: Callable[[], list[str]]
+    locate: Callable[[str], Located]
 
 
 def is_file(name: StrPath) -> bool:
@@ -17,11 +27,17 @@ def is_file(name: StrPath) -> bool:
     return name not in CORPORA and (name == "-" or Path(name).exists() or bool(Path(name).suffix))
 
 
-def open_copy(name: StrPath, data_dir: StrPath | None, options: dict[str, Any]) -> Copy:
-    corpus = get_corpus(str(name))
+def open_source(
+    name: StrPath, config: str | None = None, data_dir: StrPath | None = None, **options: Any
+) -> Source:
+    if is_file(name):
+        located = locate_file(name, config, **options)
+        return Source("file", config or "default", lambda: ["train"], lambda split: located)
+    copy = Copy(get_corpus(str(name)), data_dir)
     if given := [key for key, value in options.items() if value]:
-        raise InputError(f"{', '.join(given)}: only for your own files, not for the corpus {name}")
-    return Copy(corpus, data_dir)
+        raise InputError(f"{name} takes no {' or '.join(given)}; such options describe your own files")
+    config = config or copy.default_config()
+    return Source(str(name), config, partial(copy.splits, config), partial(copy.locate, config))
 
 
 def locate(
@@ -31,15 +47,12 @@ def locate(
     data_dir: StrPath | None = None,
     **options: Any,
 ) -> Located:
-    """The files of one split. `split` may be left out where there is only one."""
-    if is_file(name):
-        return locate_file(name, config, **options)
-    copy = open_copy(name, data_dir, options)
-    config = config or copy.default_config()
-    splits = list(get_config(copy.corpus, config).splits)
+    """The files of one split. `split` may be left out where the corpus has only one."""
+    source = open_source(name, config, data_dir, **options)
+    splits = list(CORPORA[source.name].config(source.config).splits) if name in CORPORA else source.splits()
     if split is None and len(splits) > 1:
-        raise InputError(f"{name} ({config}) has the splits {', '.join(splits)}; name one")
-    return copy.locate(config, split or splits[0])
+        raise InputError(f"{name} ({source.config}) has the splits {', '.join(splits)}; name one")
+    return source.locate(split or splits[0])
 
 
 def read(

@@ -6,11 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from gec_hub.core import Example, InputError, Unit
+from gec_hub.core import LANGUAGES, Example, InputError, Unit
 from gec_hub.corpora.archives import check_content
-from gec_hub.corpora.columns import Columns, find_columns, match_names
-from gec_hub.corpora.corpus import Reader, Report
+from gec_hub.corpora.columns import Columns, Name, find_columns, match_names
 from gec_hub.corpora.copies import Located
+from gec_hub.corpora.corpus import Reader, Report
 from gec_hub.corpora.readers import (
     json_records,
     label_examples,
@@ -25,27 +25,53 @@ from gec_hub.text import guess_language
 FORMATS = ("m2", "parallel", "tsv", "csv", "jsonl", "labels")
 _SUFFIXES = {".m2": "m2", ".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".ndjson": "jsonl"}
 _WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
-Name = str | int
+_NO_CHANGE = {
+    "ok",
+    "correct",
+    "no error",
+    "no errors",
+    "no change",
+    "same",
+    "✓",
+    "✔",
+    "✔️",
+    "○",
+    "〇",
+    "没有错误",
+}
+_BLANK = {"-", "–", "—", "n/a"}
+_CELL_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#ERROR!"}
+
+
+def _correction(text: str, source: str, report: Report) -> str:
+    """A teacher's "OK" is not a rewrite of the sentence, and a dash is no correction."""
+    text = text.strip()
+    if len(text) < 12 and text != source:
+        mark = text.casefold().rstrip(".!。")
+        if mark in _NO_CHANGE and len(source) > len(mark) + 2:
+            report["corrections read as no change: a mark such as OK"] += 1
+            return source
+        if mark in _BLANK or text in _CELL_ERRORS:
+            return ""
+    return text
 
 
 def _example(
     number: int, cells: Sequence[Any], columns: Columns, unit: Unit, report: Report
 ) -> Example | None:
     source = cells[columns.source].strip()
-    values = [cells[index] for index in columns.targets]
-    texts = [
-        text.strip() for value in values for text in (value if isinstance(value, list) else [value or ""])
-    ]
-    if not source:
-        report["rows dropped: no source"] += 1
+    if not source or source in _CELL_ERRORS:
+        report[f"rows dropped: {'a spreadsheet error for a source' if source else 'no source'}"] += 1
         return None
-    if not any(texts):
+    texts = []
+    for index in columns.targets:
+        for value in cells[index] if isinstance(cells[index], list) else [cells[index] or ""]:
+            if text := _correction(value, source, report):
+                texts.append(text)
+    if not texts:
         report["rows kept as not annotated: no correction"] += 1
-    metadata = {
-        name: cells[index] for index, name in columns.others.items() if cells[index] not in ("", None)
-    }
-    id = str(metadata.pop("id", number))
-    return Example(id, source, text_references(filter(None, texts)), "", unit, metadata)
+    metadata = {name: cells[at] for at, name in columns.others.items() if cells[at] not in ("", None)}
+    return Example(str(metadata.pop("id", number)), source, text_references(texts), "", unit, metadata)
 
 
 def _read_table(
@@ -114,10 +140,11 @@ def _in_language(
     language = language or guess_language(" ".join(example.source for example in head))
     for id, source, references, _, unit, metadata in chain(head, examples):
         own = metadata.get("language")
-        yield Example(id, source, references, own if own in ("en", "ja", "zh") else language, unit, metadata)
+        yield Example(id, source, references, own if own in LANGUAGES else language, unit, metadata)
 
 
-def _format_of(path: Path) -> str:
+def format_of(path: Path) -> str:
+    """By suffix, else by the first lines. Lines with no tab are `parallel`: sources alone."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _WORKBOOKS:
         raise InputError("this is a workbook; save or download the sheet as CSV (UTF-8)", path)
@@ -128,7 +155,9 @@ def _format_of(path: Path) -> str:
         return "labels" if len(head) > 2 else "tsv"
     if head and head[0].startswith("S ") and "\t" not in head[0]:
         return "m2"
-    return "jsonl" if head and head[0].startswith('{"') else "tsv"
+    if head and head[0].startswith('{"'):
+        return "jsonl"
+    return "tsv" if suffix == ".tsv" or not head or any("\t" in line for line in head) else "parallel"
 
 
 def locate_file(
@@ -155,7 +184,13 @@ def locate_file(
             check_content(file)
         elif not file.exists() and str(file) != "-":
             raise InputError("does not exist; check the path", file)
-    format = format or ("parallel" if others else _format_of(paths[0]))
+    if format is None:
+        format = "parallel" if others else format_of(paths[0])
+        if format == "parallel" and not others:
+            remedy = (
+                "add each correction after a tab, name the files of references, or end a CSV's name in .csv"
+            )
+            raise InputError(f"has sentences but no corrections; {remedy}", path)
     unit: Unit = "word" if tokenized else "char"
     targets = [target_columns] if isinstance(target_columns, str | int) else list(target_columns)
     readers: dict[str, Reader] = {

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 
 from gec_hub.core import Edit, Example, Reference, token_labels
-from gec_hub.corpora.corpus import Report
 from gec_hub.corpora.copies import summary
-from gec_hub.text import diff, japanese, tokenize
+from gec_hub.corpora.corpus import Report
+from gec_hub.text import diff, tokenize
 
 logger = logging.getLogger(__name__)
 
@@ -29,15 +29,6 @@ def detection_labels(example: Example, annotator: int = 0) -> list[bool]:
     """True for each wrong word (`unit="word"`) or code point (`unit="char"`) of the source."""
     length = len(example.source.split() if example.unit == "word" else example.source)
     return token_labels(length, edits_of(example, annotator))
-
-
-def with_readings(example: Example) -> Example:
-    """Add MeCab's hiragana for the source (`reading`) and for each reference (`reference_readings`)."""
-    readings = {
-        "reading": japanese.reading(example.source),
-        "reference_readings": [text and japanese.reading(text) for text, _, _ in example.references],
-    }
-    return example._replace(metadata={**example.metadata, **readings})
 
 
 def _units(text: str, example: Example) -> Sequence[str]:

@@ -16,8 +16,16 @@ from gec_hub.formats.m2 import read_m2, to_example
 from gec_hub.formats.parallel import read_parallel
 
 # Lang-8 holds raw control characters inside strings.
-decode_json = json.JSONDecoder(strict=False).decode
+_decode = json.JSONDecoder(strict=False).decode
+_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _DAMAGE = re.compile("[\udc80-\udcff]+|\ufffd{2,}")
+
+
+def decode_json(line: str) -> Any:
+    """Half of a surrogate pair, which no file or table can hold, becomes U+FFFD."""
+    if "\\ud" in line or "\\uD" in line:
+        line = _SURROGATE.sub(lambda match: match[1] or "\ufffd", line)
+    return _decode(line)
 
 
 def text_references(texts: Iterable[str]) -> tuple[Reference, ...]:

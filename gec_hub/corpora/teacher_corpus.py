@@ -62,6 +62,8 @@ CORPUS = Corpus(
         ),
         "all": Config("every pair", {"train": Split(_read_all, _FILES, 6336)}),
     },
+    access="save the pairs of https://zenodo.org/record/4276130 as teacher_pairs.tsv (the sentence with <…> "
+    "around its error, a tab, the correction)",
     decisions=(
         "The file read is `teacher_pairs.tsv`: the sentence with `<…>` around its error, a tab, and the "
         "correction. Save the record's pairs in that form.",
