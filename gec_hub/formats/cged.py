@@ -1,7 +1,7 @@
 """CGED truth and run files: `ID, start, end, type`, `ID, type` (2014) or `ID, correct`."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
@@ -42,3 +42,13 @@ def parse_cged(lines: Iterable[str], name: StrPath | None = None) -> dict[str, l
                 message = "expected `ID, start, end, R|M|S|W` or `ID, correct`"
                 raise InputError(message, name, number) from None
     return units
+
+
+def to_diagnoses(errors: Iterable[Any]) -> list[Diagnosis]:
+    """One unit's errors, each given as (start, end, type)."""
+    try:
+        return [_diagnosis([start, end, kind]) for start, end, kind, *_ in errors]
+    except (KeyError, ValueError, TypeError, AttributeError):
+        raise InputError(
+            "give each unit's errors as a list of (start, end, type), with type R, M, S or W"
+        ) from None

@@ -1,4 +1,4 @@
-"""Statistics, scores, signatures and significance. Nothing here imports torch or the Hugging Face libraries."""
+"""Statistics, scores, signatures and significance. Nothing here imports torch."""
 
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.gold_input import load_gold

@@ -51,7 +51,7 @@ def _rates(sums: Any) -> dict[str, Any]:
 
 
 class _Levels(Metric):
-    """Statistics are tp, fp, fn, tn and answers, per sentence and level. The first level is the sentence's."""
+    """Statistics are tp, fp, fn, tn and answers, for each sentence and level."""
 
     levels: Sequence[str] = ("detection",)
     level = "detection"

@@ -25,7 +25,7 @@ def _with_moves(source: Sequence[str], target: Sequence[str]) -> Iterator[Gap]:
 
 
 def neutral_edits(source: Sequence[str], target: Sequence[str]) -> list[Edit]:
-    """Token edits. Neighbouring words that are replaced one for one are separate edits; characters are not."""
+    """Neighbouring words that are replaced one for one are separate edits; characters are not."""
     edits = []
     for i, i_end, j, j_end in _with_moves(source, target):
         old, new = source[i:i_end], target[j:j_end]

@@ -85,7 +85,7 @@ class Gold:
         categories: Sequence[str] | None = None,
         as_is: bool = False,
     ) -> "Gold":
-        """Each sentence has one reference or a list of them. Unless `as_is`, they are tokenised like the sources."""
+        """A sentence has one reference or a list. Unless `as_is`, they are tokenised like the sources."""
         gold = cls(sources)
         texts = [[given] if isinstance(given, str) else list(given) for given in references]
         gold.require_one_each(texts, "lists of references")
@@ -100,12 +100,12 @@ class Gold:
                     texts[index][column] = text
         gold.given_text = texts
         if categories is not None:
-            gold.categories = gold.require_one_each(list(map(str, categories)), "categories")
+            gold.categorise(categories)
         return gold
 
     @classmethod
     def from_examples(cls, examples: Iterable[Example]) -> "Gold":
-        """The gold edits are used if every reference has them. `metadata["category"]` groups the sentences."""
+        """Gold edits are used if every reference has them. `metadata["category"]` groups sentences."""
         examples = list(examples)
         for example in examples:
             if not example.references:
@@ -148,6 +148,10 @@ class Gold:
         gold = cls.from_flags(texts or [""] * len(truth), map(bool, truth.values()))
         gold.ids, gold.diagnoses, gold.year = list(truth), list(truth.values()), year
         return gold
+
+    def categorise(self, categories: Iterable[object]) -> None:
+        """Give each sentence the category under which breakdowns count it."""
+        self.categories = self.require_one_each([str(name).strip() for name in categories], "categories")
 
     def require_one_each(self, items: list[Any], what: str) -> list[Any]:
         if len(items) != len(self.sources):

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import Any
 
-from gec_hub.core import Edit, Example, InputError, Reference
-from gec_hub.formats.cged import parse_cged
+from gec_hub.core import Edit, Example, InputError, Reference, Unit
+from gec_hub.formats.cged import parse_cged, to_diagnoses
 from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.formats.m2 import parse_m2
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import match_lines, to_flag, without_blank_end
-from gec_hub.metrics.retokenize import tokenizer_for
+from gec_hub.metrics.retokenize import apply_tokenizer, tokenizer_for
 
 _NEEDS_SOURCES = (
     "the sources are needed: GEC metrics score what a system changed, and GLEU+ penalises source "
@@ -56,7 +56,7 @@ def load_gold(
     refs: Sequence[StrPath] = (),
     as_is: bool = False,
 ) -> Gold:
-    """From a gold file (M2, labels or CGED truth, as `metric` needs), or a source file and reference files."""
+    """From a gold file (M2, labels or CGED truth, as `metric` needs), or source and reference files."""
     if bool(gold) == bool(refs):
         raise InputError("give one of --gold GOLD, --source SRC with --ref REF, or --task NAME")
     if not (gold or source):
@@ -115,36 +115,44 @@ def _references(given: Any, number: int) -> tuple[Reference, ...]:
         ) from None
 
 
+def _lists_of(kind: type, references: Sequence[Any]) -> bool:
+    return all(
+        isinstance(item, list | tuple) and all(isinstance(x, kind) for x in item) for item in references
+    )
+
+
 def make_gold(
-    sources: Sequence[str] | None, references: Sequence[Any], categories: Sequence[str] | None = None
+    metric: str, sources: Sequence[str] | None, references: Sequence[Any], as_is: bool = False
 ) -> Gold:
     """From one entry for each sentence: reference text, gold edits, an M2 block, token labels or a flag."""
-    if isinstance(sources, str):
-        raise InputError("give a list of sources, not one string")
-    references = list(references)
-    if all(isinstance(item, str) and item.startswith("S ") for item in references) and not (
-        sources and sources[0].startswith("S ")
-    ):
-        return _agreeing(
-            Gold.from_blocks(parse_m2("\n\n".join(references).split("\n"), "references")), sources
+    if isinstance(sources, str) or isinstance(references, str):
+        raise InputError("sources and references are lists with one entry for each sentence, not one string")
+    references = [item.tolist() if hasattr(item, "tolist") else item for item in references]
+    sources = None if sources is None else list(sources)
+    if metric == "cged":
+        return Gold.from_cged(
+            {str(n): to_diagnoses(errors) for n, errors in enumerate(references, 1)}, sources
         )
+    is_m2 = all(isinstance(item, str) and item.startswith("S ") for item in references)
+    if is_m2 and not (sources and sources[0].startswith("S ")):
+        blocks = parse_m2("\n\n".join(references).split("\n"), "references")
+        return _agreeing(Gold.from_blocks(blocks), sources)
     if all(isinstance(item, Number) for item in references):
         return Gold.from_flags(sources or [""] * len(references), map(to_flag, references))
+    if _lists_of(Number, references) and any(references):
+        tokens = (
+            apply_tokenizer(tokenizer_for(sources), sources)
+            if sources
+            else ["_ " * len(r) for r in references]
+        )
+        return Gold.from_labels(map(str.split, tokens), [list(map(to_flag, item)) for item in references])
     if sources is None:
         raise InputError(_NEEDS_SOURCES)
-    if all(
-        isinstance(item, list | tuple) and all(isinstance(x, Number) for x in item) for item in references
-    ):
-        if any(references):
-            return Gold.from_labels(
-                map(str.split, sources), [list(map(to_flag, item)) for item in references]
-            )
-    if all(isinstance(item, str) or (item and all(isinstance(x, str) for x in item)) for item in references):
-        return Gold.from_text(sources, references, categories)
+    if _lists_of(str, [item for item in references if not isinstance(item, str)]):
+        return Gold.from_text(sources, references, as_is=as_is)
     Gold(sources).require_one_each(references, "lists of references")
-    unit = "char" if tokenizer_for(sources) == "char" else "word"
-    metadata = [{"category": category} for category in categories or [None] * len(references)]
+    unit: Unit = "char" if tokenizer_for(sources) == "char" else "word"
     return Gold.from_examples(
-        Example(str(number), source, _references(given, number), unit=unit, metadata=extra)  # type: ignore[arg-type]
-        for number, (source, given, extra) in enumerate(zip(sources, references, metadata, strict=True), 1)
+        Example(str(number), source, _references(given, number), unit=unit)
+        for number, (source, given) in enumerate(zip(sources, references, strict=True), 1)
     )

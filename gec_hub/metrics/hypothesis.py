@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, LimitError, apply_to_tokens, token_labels
-from gec_hub.formats.cged import parse_cged
+from gec_hub.formats.cged import parse_cged, to_diagnoses
 from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.m2 import Block, parse_m2, to_example
@@ -79,7 +79,8 @@ def match_lines(sources: Sequence[str], lines: Sequence[str], name: Name) -> lis
 
 def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> list[str]:
     strays, unrelated = drift.compare(sources, lines)
-    for run in () if as_is else drift.runs(strays):
+    runs = drift.runs(strays)
+    for run in () if as_is else runs:
         if drift.is_shift(run, len(sources)):
             position, offset = run[0]
             raise InputError(
@@ -90,7 +91,7 @@ def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool
             )
     pairs = list(enumerate(zip(sources, lines, strict=True)))
     findings = {
-        "out of step with the sources": [stray.position for stray in strays],
+        "out of step with the sources": [i for run in runs for i in range(run[0][0], run[-1][0] + 1)],
         "unrelated to the source": unrelated,
         "degenerate (far longer than the source)": [i for i, (s, h) in pairs if len(h) > 3 * len(s) + 100],
         "empty, which deletes the sentence": [i for i, (s, h) in pairs if s and not h.strip()],
@@ -207,6 +208,12 @@ def _check_flags(
 
 
 def _check_cged(ids: Sequence[str], given: Any, name: Name) -> Checked:
+    if not isinstance(given, Mapping) and not all(isinstance(item, str) for item in given):
+        if len(given) != len(ids):
+            raise InputError(
+                f"there are answers for {len(given)} units, and the test set has {len(ids)}", name
+            )
+        return Checked([to_diagnoses(errors) for errors in given])
     answers = given if isinstance(given, Mapping) else parse_cged(given, name)
     if missing := [unit for unit in ids if unit not in answers]:
         raise InputError(

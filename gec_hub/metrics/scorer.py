@@ -30,6 +30,19 @@ def option_names(metric: str) -> list[str]:
     return list(METRICS[metric].__init__.__kwdefaults__ or ())
 
 
+def share_options(
+    metrics: Mapping[str, Mapping[str, Any]], options: Mapping[str, Any]
+) -> dict[str, dict[str, Any]]:
+    """Add each option to the metrics that have it."""
+    shared = {name: dict(own) for name, own in metrics.items()}
+    for option, value in options.items():
+        takers = [name for name in metrics if option in option_names(name)]
+        # An option that none has goes to all, so that building the metric reports it.
+        for name in takers or metrics:
+            shared[name][option] = value
+    return shared
+
+
 def _build(name: str, gold: Gold, options: Mapping[str, Any]) -> Metric:
     known = option_names(name)
     for option in options:

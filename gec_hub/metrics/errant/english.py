@@ -15,7 +15,6 @@ from typing import Any
 from gec_hub.core import Edit, MissingExtraError
 
 MODEL = "en_core_web_sm"
-MERGING = ("rules", "all-split", "all-merge", "all-equal")
 _BATCH = 64
 
 Pair = tuple[str, str]

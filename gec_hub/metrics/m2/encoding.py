@@ -8,9 +8,8 @@ import numpy as np
 
 from gec_hub.formats.m2 import NOOP, Annotation, Block
 
-_EDIT = np.dtype(
-    [(name, "i8") for name in "start end original original_end correction correction_end".split()]
-)  # noqa: SIM905
+_FIELDS = ("start", "end", "original", "original_end", "correction", "correction_end")
+_EDIT = np.dtype([(name, "i8") for name in _FIELDS])
 
 
 def split(line: str) -> list[str]:

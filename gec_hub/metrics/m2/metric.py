@@ -101,8 +101,8 @@ class M2(CountMetric):
         )
         if work.max() > self.budget:
             raise LimitError(
-                f"scoring this line exactly needs more than {self.budget:,} M² lattice entries. It loops or is "
-                "unrelated to its source; repair it, or replace it with the source",
+                f"scoring this line exactly needs more than {self.budget:,} M² lattice entries. "
+                "It loops or is unrelated to its source; repair it, or replace it with the source",
                 line=sentences[work.argmax()] + 1,
             )
         edits = edits[:count]

@@ -1,0 +1,61 @@
+"""Results as tables for the terminal."""
+
+from collections.abc import Mapping, Sequence
+
+from gec_hub.cli.output import percent, print_table
+from gec_hub.core import Result, Score
+from gec_hub.metrics import paired_p
+
+_HEADINGS = {"precision": "P", "recall": "R", "false_positive_rate": "FPR", "accuracy": "Acc"}
+_MAIN = ("precision", "recall", "accuracy", "false_positive_rate", "std", "tp", "fp", "fn")
+
+
+def _heading(name: str) -> str:
+    return _HEADINGS.get(name, name.upper() if len(name) < 3 else name.capitalize())
+
+
+def _cells(figures: Mapping[str, float], names: Sequence[str]) -> list[str]:
+    return [
+        str(figures[name]) if isinstance(figures[name], int) else percent(figures[name]) for name in names
+    ]
+
+
+def _print_ranking(ranked: Sequence[tuple[str, Score]]) -> None:
+    best = ranked[0][1]
+    names = [name for name in _MAIN if name in best.details]
+    header = ["#", "System", best.label, *map(_heading, names)]
+    header += ["95% interval"] * bool(best.interval) + ["p vs next"] * bool(best.samples and len(ranked) > 1)
+    rows = []
+    for index, (system, score) in enumerate(ranked):
+        rank = 1 + sum(other.value > score.value for _, other in ranked)
+        row = [rank, system, percent(score.value), *_cells(score.details, names)]
+        if score.interval:
+            row.append("-".join(map(percent, score.interval)))
+        if score.samples and len(ranked) > 1:
+            row.append(f"{paired_p(score, ranked[index + 1][1]):.3f}" if index + 1 < len(ranked) else "")
+        rows.append(row)
+    print_table(header, rows)
+    signatures: dict[str, list[str]] = {}
+    for system, score in ranked:
+        signatures.setdefault(str(score.signature), []).append(system)
+    for signature, systems in signatures.items():
+        print(signature if len(signatures) == 1 else f"{signature}  ({', '.join(systems)})")
+
+
+def _print_figures(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
+    if rows:
+        names = list(next(iter(rows.values())))
+        print()
+        print_table([title, *map(_heading, names)], [[key, *_cells(row, names)] for key, row in rows.items()])
+
+
+def print_results(results: Sequence[Result], by_type: bool = False) -> None:
+    """A ranking for each metric, then the breakdowns that were asked for."""
+    for number, metric in enumerate(results[0].scores):
+        ranked = sorted(((r.system, r.scores[metric]) for r in results), key=lambda pair: -pair[1].value)
+        print(end="\n" * bool(number))
+        _print_ranking(ranked)
+        for system, score in ranked:
+            if by_type or metric == "cged":
+                _print_figures(f"{system}: {'level' if metric == 'cged' else 'type'}", score.by_type)
+            _print_figures(f"{system}: line", {str(n): row for n, row in enumerate(score.sentences, 1)})

@@ -1,0 +1,73 @@
+"""From files of sources and corrections to M2 blocks."""
+
+import logging
+from collections.abc import Sequence
+
+from gec_hub.formats.lines import StrPath, read_lines
+from gec_hub.formats.m2 import NOOP, Block
+from gec_hub.metrics.errant import english
+from gec_hub.metrics.errant.metric import Annotator
+from gec_hub.metrics.gold import Gold
+from gec_hub.metrics.hypothesis import check_hypothesis, match_lines, without_blank_end
+from gec_hub.metrics.retokenize import apply_tokenizer, project
+from gec_hub.text import tokenize
+
+logger = logging.getLogger(__name__)
+
+
+def annotate_files(
+    source: StrPath,
+    corrections: Sequence[StrPath],
+    language: str | None = None,
+    unit: str | None = None,
+    as_is: bool = False,
+) -> list[Block]:
+    """One annotator for each file of corrections. Ordinary text is tokenised first, unless `as_is`."""
+    gold = Gold(without_blank_end(read_lines(source)), source)
+    language, columns = language or gold.language, [gold.sources]
+    for path in corrections:
+        checked = check_hypothesis(gold.sources, read_lines(path), name=path, as_is=as_is)
+        columns.append(list(checked.hypotheses))
+        for note in checked.notes:
+            logger.warning("%s: %s", path, note)
+    raw = gold.tokenizer is not None and not as_is
+    if unit == "char" or (raw and unit is None and language != "en"):
+        columns = [list(apply_tokenizer("char", column)) for column in columns]
+    elif raw and language == "en":
+        columns = [english.tokenize(column) for column in columns]
+    elif raw:
+        # Projecting the source's words keeps the segmenter from making edits of its own.
+        words = [" ".join(token.text for token in tokenize(line, language)) for line in gold.sources]
+        columns = [words, *(project(words, column, language) for column in columns[1:])]
+    sources, *targets = ([" ".join(line.split()) for line in column] for column in columns)
+    return Annotator("neutral" if unit == "char" else language).blocks(
+        sources, list(zip(*targets, strict=True))
+    )
+
+
+def annotate_as_errant(
+    lines: Sequence[str],
+    files: Sequence[tuple[StrPath, list[str]]],
+    spacy_tokens: bool,
+    lev: bool,
+    merging: str,
+) -> list[Block]:
+    """As errant_parallel does it, except that unequal files are refused and no source is skipped."""
+    sources = without_blank_end(lines)
+    columns = [sources, *(match_lines(sources, corrections, path) for path, corrections in files)]
+    cut = english.tokenize if spacy_tokens else lambda column: [" ".join(line.split()) for line in column]
+    tokenised, *targets = map(cut, columns)
+    blocks = Annotator("en", lev, merging).blocks(tokenised, list(zip(*targets, strict=True)))
+    # ERRANT writes a noop only for a line that is its tokenised source to the letter.
+    return [
+        block._replace(
+            annotations=tuple(
+                line
+                for line in block.annotations
+                if line.type != NOOP
+                or spacy_tokens
+                or columns[line.annotator + 1][row].strip() == tokenised[row]
+            )
+        )
+        for row, block in enumerate(blocks)
+    ]
