@@ -83,7 +83,7 @@ def choose(
     taken: set[float] = set()
     near: set[int] = set()
     for edit in sorted(proposals, key=_confidence, reverse=True):
-        if _confidence(edit) < max(thresholds["edit"], FLOOR):
+        if _confidence(edit) < max(thresholds["threshold"], FLOOR):
             break
         # Whole numbers are tokens, and halves are the gaps between them.
         places = [half / 2 for half in range(2 * edit.start, 2 * edit.end - 1)] or [edit.start - 0.5]

@@ -66,6 +66,7 @@ def _vocabularies(
 class Tagger(CorrectorFamily):
     options_class = TaggerOptions
     model_class = TaggerModel
+    load_options = ("spelling",)
     description = (
         "An edit tagger, after Omelianchuk et al. (2020). An encoder tags each token (keep, delete, swap, "
         "inflect, respell or replace) and each gap (insert), in a few passes."

@@ -17,7 +17,7 @@ class WordPredictor(nn.Module):
         super().__init__()
         size = getattr(config, "embedding_size", config.hidden_size)
         self.dense = nn.Linear(config.hidden_size, size)
-        self.norm = nn.LayerNorm(size)
+        self.norm = nn.LayerNorm(size, eps=getattr(config, "layer_norm_eps", 1e-12))
         self.prior = nn.Embedding(config.vocab_size, 1)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:

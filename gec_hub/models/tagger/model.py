@@ -21,7 +21,7 @@ _TRUST = 0.3
 
 class TaggerConfig(EncoderConfig):
     model_type = "gec-tagger"
-    default_thresholds: ClassVar[dict[str, float]] = {"edit": 0.5, "sentence": 0.0}
+    default_thresholds: ClassVar[dict[str, float]] = {"threshold": 0.5, "sentence": 0.0}
 
     transformations: list[str] | None = None
     replacements: list[str] | None = None
