@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from gec_hub.cli.output import add_json_option, print_json, print_table
+from gec_hub.cli.actions import actions
+from gec_hub.cli.output import print_json, print_table
 from gec_hub.core import LANGUAGES, Edit, Example
 
 logger = logging.getLogger(__name__)
@@ -43,16 +44,7 @@ def _add_preparation(parser: argparse.ArgumentParser) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def action(name: str, function: Any, summary: str) -> argparse.ArgumentParser:
-        own = actions.add_parser(name, help=summary, description=summary)
-        own.set_defaults(action=function)
-        add_json_option(own)
-        if name != "list":
-            own.add_argument("--data-dir", help="the corpus, unpacked or not, or a folder above it")
-        return own
-
+    action = actions(parser)
     action("list", _list, "list the corpora and the tasks")
     show = action("show", _show, "describe a corpus or a task, or print the rows of a split or a file")
     show.add_argument("name", help=f"a corpus; or {_DATA}")
@@ -60,7 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rows", type=int, metavar="N", help="how many to print (default: 5; with --json, all)"
     )
     _add_file_options(show)
-    action("sources", _sources, "print a task's source lines").add_argument("task")
+    sources = action("sources", _sources, "print a task's source lines")
+    sources.add_argument("task")
     export = action("export", _export, "write a Parquet folder that datasets.load_dataset opens")
     export.add_argument("name", help="a corpus or a file")
     export.add_argument("out", help="a new folder, or an earlier export")
@@ -72,10 +65,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     overlap = action("overlap", _overlap, "find test sentences in training data")
     overlap.add_argument("--train", nargs="+", action="extend", required=True, metavar="DATA", help=_DATA)
     overlap.add_argument("--test", required=True, metavar="DATA", help=_DATA)
+    for reading in (show, sources, export, overlap):
+        reading.add_argument("--data-dir", help="the corpus, unpacked or not, or a folder above it")
 
 
 def run(args: argparse.Namespace) -> None:
-    args.action(args)
+    args.function(args)
 
 
 def _file_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -160,7 +155,7 @@ def _show(args: argparse.Namespace) -> None:
         else:
             local = "; ".join(f"`{config}` ({', '.join(splits)})" for config, splits in held.items())
             print(
-                render_card(corpus, {}, usage(corpus) + (f"\n\nYour copy has {local}." if local else "")),
+                render_card(corpus, usage(corpus) + (f"\n\nYour copy has {local}." if local else "")),
                 end="",
             )
     elif args.name in TASKS and args.rows is None:

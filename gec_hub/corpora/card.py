@@ -1,11 +1,8 @@
 """A corpus's dataset card."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from gec_hub.corpora.corpus import Corpus
-
-Counts = Mapping[str, Mapping[str, int]]
-"""Rows by config and split."""
+from gec_hub.corpora.corpus import Config, Corpus
 
 _COLUMNS = """\
 | Column | Holds |
@@ -18,11 +15,10 @@ _COLUMNS = """\
 | `metadata` | The corpus's own fields, such as `level`, `first_language` and `category` |"""
 
 
-def split_sizes(corpus: Corpus, config: str, counts: Counts) -> str:
-    """Each split with its size, as counted or else as the release states it."""
-    counted = counts.get(config, {})
-    sizes = {name: counted.get(name, split.rows) for name, split in corpus.config(config).splits.items()}
-    return ", ".join(name if rows is None else f"{name} {rows:,}" for name, rows in sizes.items())
+def _sizes(config: Config) -> str:
+    return ", ".join(
+        name if split.rows is None else f"{name} {split.rows:,}" for name, split in config.splits.items()
+    )
 
 
 def _access(corpus: Corpus) -> Iterator[str]:
@@ -42,17 +38,19 @@ def usage(corpus: Corpus) -> str:
     return f"Load it with `{call}`, or write it as Parquet with `gec-hub data export {corpus.name} OUT`."
 
 
-def render_card(corpus: Corpus, counts: Counts, opening: str) -> str:
+def render_card(corpus: Corpus, opening: str) -> str:
     """The card without its YAML header. `opening` says how to load the data."""
-    configs = dict.fromkeys([*corpus.configs, *counts])
     lines = [
         f"# {corpus.title}\n",
         opening,
         "\n## Source and licence\n",
         f"Source: <{corpus.homepage}>. Licence: {corpus.licence}.\n",
         *_access(corpus),
-        "\n## Configs\n\n| Config | What it is | Rows |\n| --- | --- | --- |",
-        *(f"| `{c}` | {corpus.config(c).description} | {split_sizes(corpus, c, counts)} |" for c in configs),
+        "\n## Configs\n\n| Config | What it is | Splits, with their rows where known |\n| --- | --- | --- |",
+        *(
+            f"| `{name}` | {config.description} | {_sizes(config)} |"
+            for name, config in corpus.configs.items()
+        ),
         f"\n## Columns\n\n{_COLUMNS}",
         "\n## Conversion decisions\n",
         *(f"- {decision}" for decision in corpus.decisions),

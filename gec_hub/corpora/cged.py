@@ -16,6 +16,7 @@ _COMMIT = "15720b84409bda58f434d04103f6aff9b734c1b2"
 _DOWNLOADS = (Download(f"https://github.com/blcuicall/cged_datasets/archive/{_COMMIT}.zip"),)
 _UNIT = re.compile(r"\(?(?:sid=)?([\w-]+)\)?[\t ](.*)", re.DOTALL)
 _BARE_ID = re.compile(r"[\w-]+,\s*")
+_LEVELS = ("A2", "B1", "B2", "C1")
 _TYPES = {"Redundant": "R", "Missing": "M", "Selection": "S", "Disorder": "W"}
 
 
@@ -49,64 +50,70 @@ def _example(id: str, source: str, text: str | None, errors: Sequence[Diagnosis]
         edits = tuple(edit._replace(type=kind) for edit in found)
     else:
         edits = repair_edits(tuple(map(_edit, errors)), len(source), report)
-    return Example(id, source, (Reference(text if errors else text or source, edits),), "zh", "char")
+    return Example(id, source, (Reference(text if errors else source, edits),), "zh", "char")
 
 
 def _test_examples(paths: Sequence[Path], report: Report) -> Iterator[Example]:
+    """The input, the truth, and any SGML files that hold the same units with their corrections."""
     units, truth = read_test(paths, report)
+    annotated = (example for example in _read_sgml(paths[2:], Report()) if example.references)
+    corrections = {(example.id, example.source): example.references[0].text for example in annotated}
     report["diagnoses dropped: no such unit"] += len(truth.keys() - units.keys())
     for id, source in units.items():
-        report["units kept: no diagnosis"] += id not in truth
         if id in truth:
-            yield _example(id, source, None, truth[id], report)
+            yield _example(id, source, corrections.get((id, source)), truth[id], report)
         else:
+            report["units kept: no diagnosis"] += 1
             yield Example(id, source, (), "zh", "char")
 
 
 def _diagnosis(error: Element) -> Diagnosis:
     kind = error.attributes.get("type") or error.value("TYPE") or ""
-    start, end = (int(error.attributes.get(key, 0)) for key in ("start_off", "end_off"))
+    start, end = map(error.number, ("start_off", "end_off")) if "start_off" in error.attributes else (0, 0)
     return Diagnosis(start, end, _TYPES.get(kind, kind))
 
 
-def _read_documents(paths: Sequence[Path], report: Report) -> Iterator[Example]:
-    """From 2015 on: one unit in each <DOC>."""
-    for document in parse_sgml(_lines(paths[0], report), "DOC", paths[0]):
-        units = document.all("TEXT|SENTENCE")
-        if not units:
-            report["records dropped: no text"] += 1
-            continue
-        errors = [_diagnosis(error) for error in document.all("ERROR|MISTAKE")]
-        id = units[0].attributes.get("id", "")
-        yield _example(id, units[0].text, document.value("CORRECTION"), errors, report)
-
-
-def _read_2014(paths: Sequence[Path], report: Report) -> Iterator[Example]:
+def _read_sgml(paths: Sequence[Path], report: Report) -> Iterator[Example]:
+    """2014 has several sentences in each <ESSAY>, and later years one unit in each <DOC>."""
     for path in paths:
-        for essay in parse_sgml(_lines(path, report), "ESSAY", path):
-            mistakes = {mistake.attributes.get("id"): mistake for mistake in essay.all("MISTAKE")}
-            for sentence in essay.all("SENTENCE"):
-                id = sentence.attributes.get("id", "")
-                if mistake := mistakes.get(id):
-                    yield _example(
-                        id, sentence.text, mistake.value("CORRECTION"), [_diagnosis(mistake)], report
-                    )
+        for record in parse_sgml(_lines(path, report), "ESSAY" if "_CFL_" in path.name else "DOC", path):
+            units, errors = record.all("SENTENCE") or record.all("TEXT"), record.all("ERROR|MISTAKE")
+            report["records dropped: no text"] += not units
+            for unit in units:
+                id = unit.attributes.get("id", "")
+                own = [error for error in errors if error.attributes.get("id", id) == id]
+                if own or len(units) == 1:
+                    text = (own[0].value("CORRECTION") if own else None) or record.value("CORRECTION")
+                    yield _example(id, unit.text, text, list(map(_diagnosis, own)), report)
                 else:
                     report["units kept: no diagnosis"] += 1
-                    yield Example(id, sentence.text, (), "zh", "char")
+                    yield Example(id, unit.text, (), "zh", "char")
 
 
-def _year(description: str, train: Split | None, units: str, truth: str, rows: int) -> Config:
-    splits = {"train": train} if train else {}
-    return Config(description, {**splits, "test": Split(_test_examples, (units, truth), rows)}, _DOWNLOADS)
+def _test(units: str, truth: str, rows: int, *annotated: str) -> Split:
+    return Split(_test_examples, (units, truth, *annotated), rows, ((units, truth),))
 
 
-def _2016(track: str, description: str, rows: int) -> Config:
+def _config(description: str, **splits: Split) -> Config:
+    return Config(description, splits, _DOWNLOADS)
+
+
+def _2016(track: str, description: str, train_rows: int, rows: int) -> Config:
     """The organisers' repository has neither training set, and only the TOCFL test set."""
-    train = Split(_read_documents, (f"CGED16_{track}_Train*",), downloadable=False)
-    files = (f"CGED16_{track}_Test_Input.txt", f"CGED16_{track}_Test_Truth.txt")
-    test = Split(_test_examples, files, rows, downloadable=track == "TOCFL")
-    return Config(description, {"train": train, "test": test}, _DOWNLOADS)
+    test = _test(f"CGED16_{track}_Test_Input.txt", f"CGED16_{track}_Test_Truth.txt", rows)
+    train = Split(_read_sgml, (f"CGED16_{track}_Train*",), train_rows, downloadable=False)
+    return _config(description, train=train, test=test._replace(downloadable=track == "TOCFL"))
+
+
+def _early(
+    description: str, prefix: str, rows: tuple[int, int, int], train: list[str], test: list[str]
+) -> Config:
+    return _config(
+        description,
+        train=Split(_read_sgml, tuple(train), rows[0]),
+        dry_run=_test(f"{prefix}_DryInput.txt", f"{prefix}_DryTruth.txt", rows[1]),
+        test=_test(f"{prefix}_TestInput.txt", f"{prefix}_TestTruth.txt", rows[2], *test),
+    )
 
 
 CORPUS = Corpus(
@@ -116,46 +123,50 @@ CORPUS = Corpus(
     homepage="https://github.com/blcuicall/cged_datasets",
     licence="CC BY-NC-ND 4.0",
     citation="Gaoqi Rao, Erhong Yang and Baolin Zhang. 2020. Overview of NLPTEA-2020 Shared Task for Chinese "
-    "Grammatical Error Diagnosis. NLP-TEA. Gaoqi Rao, Qi Gong, Baolin Zhang and Endong Xun. 2018. Overview of "
-    "NLPTEA-2018 Share Task Chinese Grammatical Error Diagnosis. NLP-TEA.",
+    "Grammatical Error Diagnosis. NLP-TEA. Gaoqi Rao, Qi Gong, Baolin Zhang and Endong Xun. 2018. Overview "
+    "of NLPTEA-2018 Share Task Chinese Grammatical Error Diagnosis. NLP-TEA.",
     configs={
-        "2016-tocfl": _2016("TOCFL", "2016, traditional script", 3528),
-        "2016-hsk": _2016("HSK", "2016, simplified script", 3011),
-        "2014": _year(
+        "2016-tocfl": _2016("TOCFL", "2016, traditional script", 10693, 3528),
+        "2016-hsk": _2016("HSK", "2016, simplified script", 10072, 3011),
+        "2014": _early(
             "2014, traditional script: types without positions",
-            Split(_read_2014, tuple(f"{level}_CFL_training.sgml" for level in ("A2", "B1", "B2", "C1"))),
-            "NLPTEA14_CFL_TestInput.txt",
-            "NLPTEA14_CFL_TestTruth.txt",
-            1750,
+            "NLPTEA14_CFL",
+            (5607, 33, 1750),
+            [f"{level}_CFL_training.sgml" for level in _LEVELS],
+            [f"{level}_CFL_test.sgml" for level in _LEVELS],
         ),
-        "2015": _year(
+        "2015": _early(
             "2015, traditional script",
-            Split(_read_documents, ("NLPTEA15_CGED_Training.sgml",)),
-            "NLPTEA15_CGED_TestInput.txt",
-            "NLPTEA15_CGED_TestTruth.txt",
-            1000,
+            "NLPTEA15_CGED",
+            (2205, 55, 1000),
+            ["NLPTEA15_CGED_Training.sgml"],
+            ["NLPTEA15_CGED_Test.sgml"],
         ),
-        "2018": _year(
+        "2018": _config(
             "2018, simplified script",
-            Split(_read_documents, ("train_CGED2018.xml",)),
-            "test_CGED2018.xml",
-            "test_truth0.txt",
-            3549,
+            train=Split(_read_sgml, ("train_CGED2018.xml",), 402),
+            test=_test("test_CGED2018.xml", "test_truth0.txt", 3549),
         ),
-        "2020": _year("2020, simplified script", None, "test_2020-m.txt", "truth_2020-m.txt", 1457),
+        "2020": _config(
+            "2020, simplified script",
+            test=_test("test_2020-m.txt", "truth_2020-m.txt", 1457, "test_truth_2020mk.xml"),
+        ),
     },
     decisions=(
-        "Offsets become 0-based and half-open. `M` is an insertion point and `R` a deletion. Other edits flag "
-        "their span, unless the truth file gives corrections.",
-        "A reference's text is the corpus's own correction, which the edits do not rebuild. Erroneous test "
-        "units have none.",
+        "Offsets become 0-based and half-open. `M` is an insertion point and `R` a deletion. Other edits "
+        "flag their span, unless the truth file gives corrections.",
+        "A reference's text is the corpus's own correction, which the edits do not rebuild. The erroneous "
+        "test units of 2016 and 2018 have none.",
         "The download lacks both 2016 training sets and the 2016 HSK test set; bring those yourself.",
-        "2014 has no positions: training edits come from alignment, and a test error flags the whole sentence.",
-        "Impossible spans and duplicates are dropped and counted. Tasks score against the files as distributed.",
+        "2014 has no positions: edits come from alignment with the correction, or else flag the whole "
+        "sentence.",
+        "Impossible spans and duplicates are dropped and counted. Tasks score against the files as "
+        "distributed.",
         "The 2020 files are read as GBK. Elsewhere a character that lost a byte becomes U+FFFD.",
         "Ids are the corpus's own, and repeat in the 2016 HSK training file. Three 2018 test units have no "
         "diagnosis, and so no reference.",
     ),
-    access="ask the NLP-TEA 2016 organisers, through https://github.com/blcuicall/cged_datasets, for the release",
+    access="ask the NLP-TEA 2016 organisers, through https://github.com/blcuicall/cged_datasets, for the "
+    "release",
     archives=("cged_datasets*.zip",),
 )

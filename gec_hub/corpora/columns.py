@@ -11,13 +11,15 @@ from gec_hub.formats.tables import Row
 
 _FILLER = r"(?:the|a|text|sentences?|version|form|teachers?|students?|pupils?|learners?|my|s|\d+)"
 _TARGET = (
-    r"targets?|tgt|trg|references?|refs?|corrections?|corrected|correct|cor|right|fix|fixed|after|output|post|"
-    r"good|revised|revision|edited|rewrite|rewritten|should be|訂正後?|修正後?|添削後?|正用|正解|正しい|正文|"
+    r"targets?|tgt|trg|references?|refs?|corrections?|corrected|correct|cor|right|fix|fixed|after|output|"
+    r"post|good|revised|revision|edited|rewrite|rewritten|should be|"
+    r"訂正後?|修正後?|添削後?|正用|正解|正しい|正文|"
     r"正确|正確|改正后?|改正後|修改后?|修改後|纠正|糾正|订正|改后"
 )
 _SOURCE = (
     r"sources?|src|original|orig|incorrect|wrong|erroneous|ungrammatical|uncorrected|before|input|pre|bad|"
-    r"wrote|written|what wrote|原文|元の|誤用|誤文|誤り|訂正前|修正前|添削前|原句|病句|错句|錯句|错误|錯誤|修改前"
+    r"wrote|written|what wrote|"
+    r"原文|元の|誤用|誤文|誤り|訂正前|修正前|添削前|原句|病句|错句|錯句|错误|錯誤|修改前"
 )
 # From the surest name of a source column to the least sure.
 _SOURCES = (
@@ -26,12 +28,15 @@ _SOURCES = (
     "errors?|mistakes?",
 )
 _METADATA = {
-    "l1": "first_language",
+    "l_1": "first_language",
     "native_language": "first_language",
     "cefr": "level",
     "error_type": "category",
 }
-_REMEDY = "head them `source` and `target`, or name them with source_column= and target_columns= (names, or numbers from 1)"
+_REMEDY = (
+    "add a first row that heads them `source` and `target`, or name them with --source-column and "
+    "--target-column (source_column= and target_columns= in Python)"
+)
 _TITLE_ROWS = 20
 
 Name = str | int

@@ -1,7 +1,7 @@
 """The Japanese Wikipedia Typo Dataset."""
 
-from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +11,42 @@ from gec_hub.corpora.readers import json_records
 
 _SITE = "https://nlp.ist.i.kyoto-u.ac.jp/nl-resource/JWTD"
 _KEPT = ("title", "pre_rev", "post_rev", "lstm_average_likelihood")
-_MAX_CHANGES = 12
+_MAX_CHANGES = 100
 
 
 Change = tuple[str, str, str | None]
 """The old text, the new text and the category."""
 
 
-def _place(source: str, target: str, changes: Sequence[Change], start: int = 0) -> tuple[Edit, ...] | None:
+@cache
+def _shared_prefix() -> Callable[[str, str], int]:
+    from rapidfuzz.distance import Prefix
+
+    return Prefix.similarity
+
+
+def _place(
+    source: str, target: str, changes: Sequence[Change], failed: set[tuple[int, int]], start: int = 0
+) -> tuple[Edit, ...] | None:
     """Offsets for changes, in order, that turn `source` into `target`; None if there are none.
 
     Each change goes as far right as the text that both sides share allows, and leftwards if the rest fails.
+    `failed` remembers the dead ends.
     """
     if not changes:
         return () if source == target else None
     old, new, category = changes[0]
-    for at in range(len(commonprefix([source, target])), -1, -1):
-        if source.startswith(old, at) and target.startswith(new, at):
-            end = at + len(old)
-            rest = _place(source[end:], target[at + len(new) :], changes[1:], start + end)
-            # Moving a pure insertion or deletion leftwards leaves the same text to explain.
-            if rest is not None or not (old and new):
-                return None if rest is None else (Edit(start + at, start + end, new, category), *rest)
+    for at in range(_shared_prefix()(source, target), -1, -1):
+        end = at + len(old)
+        if (
+            source.startswith(old, at)
+            and target.startswith(new, at)
+            and (len(changes), start + end) not in failed
+        ):
+            rest = _place(source[end:], target[at + len(new) :], changes[1:], failed, start + end)
+            if rest is not None:
+                return (Edit(start + at, start + end, new, category), *rest)
+            failed.add((len(changes), start + end))
     return None
 
 
@@ -46,7 +60,7 @@ def _example(id: str, record: dict[str, Any], report: Report) -> Example:
         )
         for diff in record.get("diffs") or ()
     ]
-    edits = _place(source, target, changes) if 0 < len(changes) <= _MAX_CHANGES else None
+    edits = _place(source, target, changes, set()) if 0 < len(changes) <= _MAX_CHANGES else None
     if changes and edits is None:
         report["rows kept without edits: the diffs do not fit the text"] += 1
     metadata = {key: record[key] for key in _KEPT if key in record}
@@ -64,7 +78,9 @@ def _read(paths: Sequence[Path], report: Report) -> Iterator[Example]:
 
 
 def _v2(part: str, rows: int) -> Split:
-    return Split(_read, (f"jwtd_v2.0/{part}.jsonl",), rows, ((f"jwtd/{part}.pairs*.jsonl",),))
+    """In a folder of another name, the gold file beside it tells version 2 from version 1."""
+    others = ((f"{part}.jsonl", "gold.jsonl"), (f"jwtd/{part}.pairs*.jsonl",))
+    return Split(_read, (f"jwtd_v2.0/{part}.jsonl",), rows, others)
 
 
 CORPUS = Corpus(
@@ -97,7 +113,8 @@ CORPUS = Corpus(
         "right as they fit. A row whose diffs do not fit keeps its text and has no edits.",
         "`metadata.category` names the error; a row with several kinds joins them with `+`.",
         "Text is as distributed, with full-width Latin letters and digits. Tasks apply NFKC.",
-        "Tested on one real record, 137 real pairs without diffs, and fixtures in the documented format, not on "
-        "the whole files.",
+        "Tested on one real record, 137 real pairs without diffs, and fixtures in the documented format, "
+        "not on the whole files.",
     ),
+    archives=("JWTD*.tar.gz",),
 )

@@ -115,9 +115,10 @@ CORPUS = Corpus(
     languages=("en", "ja", "zh"),
     homepage="https://sites.google.com/site/naistlang8corpora/",
     licence="Research and education, on application; cLang-8's targets are CC BY-NC-SA 4.0",
-    citation="Tomoya Mizumoto, Mamoru Komachi, Masaaki Nagata and Yuji Matsumoto. 2011. Mining Revision Log of "
-    "Language Learning SNS for Automated Japanese Error Correction of Second Language Learners. IJCNLP. For "
-    "cLang-8: Sascha Rothe et al. 2021. A Simple Recipe for Multilingual Grammatical Error Correction. ACL.",
+    citation="Tomoya Mizumoto, Mamoru Komachi, Masaaki Nagata and Yuji Matsumoto. 2011. Mining Revision "
+    "Log of Language Learning SNS for Automated Japanese Error Correction of Second Language Learners. "
+    "IJCNLP. For cLang-8: Sascha Rothe et al. 2021. A Simple Recipe for Multilingual Grammatical Error "
+    "Correction. ACL.",
     configs={
         "raw": raw_config(None),
         **{f"raw-{code}": raw_config(code) for code in ("en", "ja", "zh")},
@@ -135,10 +136,11 @@ CORPUS = Corpus(
         ),
     },
     decisions=(
-        "Any learning language is a config: `raw-ko`, `raw-Korean`, `raw-Swedish`. An entry that lists several "
-        "languages belongs to each.",
-        "Colour and bold tags are dropped and their text kept. `[sline]` is dropped with its text; an unbalanced "
-        "one loses only the tag. Correctors' inline comments stay, and the edit-distance filter removes most.",
+        "Any learning language is a config: `raw-ko`, `raw-Korean`, `raw-Swedish`. An entry that lists "
+        "several languages belongs to each.",
+        "Colour and bold tags are dropped and their text kept. `[sline]` is dropped with its text; an "
+        "unbalanced one loses only the tag. Correctors' inline comments stay, and the edit-distance filter "
+        "removes most.",
         "A raw sentence that nobody corrected has no reference. In `en-1.0` a count of 0 means correct.",
         repair.DECISION,
         "Tested on two real raw records and on fixtures in the documented formats, not on the whole files.",

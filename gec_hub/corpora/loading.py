@@ -14,7 +14,7 @@ from gec_hub.formats.lines import StrPath
 
 
 class Source(NamedTuple):
-    """One config of a corpus, or a user's file, whose one split is `train` unless it is given another name."""
+    """One config of a corpus, or a user's file, whose one split is `train` or whatever it is called."""
 
     name: str
     config: str

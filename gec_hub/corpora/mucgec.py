@@ -32,8 +32,9 @@ CORPUS = Corpus(
     languages=("zh",),
     homepage="https://github.com/HillZhang1999/MuCGEC",
     licence="Apache-2.0",
-    citation="Yue Zhang, Zhenghua Li, Zuyi Bao, Jiacheng Li, Bo Zhang, Chen Li, Fei Huang and Min Zhang. 2022. "
-    "MuCGEC: a Multi-Reference Multi-Source Evaluation Dataset for Chinese Grammatical Error Correction. NAACL.",
+    citation="Yue Zhang, Zhenghua Li, Zuyi Bao, Jiacheng Li, Bo Zhang, Chen Li, Fei Huang and Min Zhang. "
+    "2022. MuCGEC: a Multi-Reference Multi-Source Evaluation Dataset for Chinese Grammatical Error "
+    "Correction. NAACL.",
     configs={
         "official": Config(
             "one to seven references; the test split is sources only",
@@ -45,10 +46,10 @@ CORPUS = Corpus(
         )
     },
     decisions=(
-        f"The reference `{_NO_ERROR}` (no error) becomes the source. `{_UNANNOTATABLE}` (unannotatable) is no "
-        "reference.",
-        "The test split holds 1,930 of NLPCC-2018's 2,000 test sentences. The validation split holds none, and "
-        "can serve as NLPCC's development data.",
+        f"The reference `{_NO_ERROR}` (no error) becomes the source. `{_UNANNOTATABLE}` (unannotatable) is "
+        "no reference.",
+        "The test split holds 1,930 of NLPCC-2018's 2,000 test sentences. The validation split holds none, "
+        "and can serve as NLPCC's development data.",
         "The test split is tested on a fixture in its format, not on the real file.",
     ),
     archives=("MuCGEC*.zip",),

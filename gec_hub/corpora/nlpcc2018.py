@@ -75,8 +75,8 @@ CORPUS = Corpus(
         ),
     },
     decisions=(
-        "A training row's corrections are the fields that it holds, whatever its count says. A count of 0 means "
-        "correct; any other count with no correction means not annotated.",
+        "A training row's corrections are the fields that it holds, whatever its count says. A count of 0 "
+        "means correct; any other count with no correction means not annotated.",
         "Test sources are the gold file's, with the spaces removed. Type `R` means redundant.",
         repair.DECISION,
         "The training split is tested on fixtures in its documented format, not on the real file.",

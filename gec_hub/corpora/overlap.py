@@ -37,7 +37,7 @@ def _texts(example: Example) -> Iterator[tuple[str, str]]:
 def find_overlap(train: Iterable[Example], test: Iterable[Example]) -> list[Overlap]:
     """Each test row whose source is in the training data, ignoring spacing, punctuation, width and case.
 
-    Essays and other units of several sentences also match sentence by sentence. Only `test` is held in memory.
+    Units of several sentences also match sentence by sentence. Only `test` is held in memory.
     """
     wanted: dict[str, list[tuple[int, Example]]] = {}
     for row, example in enumerate(test, 1):

@@ -97,7 +97,7 @@ def _read_table(
     for number, (line, cells) in enumerate(body):
         if any(cells[width:]):
             if names or columns.others:
-                message = "has more cells than the header; name every column, and quote cells that hold the delimiter"
+                message = "has more cells than the header; name each column, and quote cells with a delimiter"
                 raise InputError(message, path, line)
             columns, width = columns._replace(targets=list(range(columns.source + 1, len(cells)))), len(cells)
         if example := _example(number, cells + [""] * (width - len(cells)), columns, unit, report):

@@ -53,7 +53,7 @@ def label_examples(paths: Sequence[Path], report: Report, language: str = "en") 
 
 
 def damaged_lines(path: Path, report: Report, encoding: str = "utf-8-sig") -> list[str]:
-    """For releases in which characters lost a byte. What is left of each becomes one U+FFFD, so offsets hold."""
+    """For releases whose characters lost bytes. The rest of each becomes one U+FFFD, so offsets hold."""
     text, count = _DAMAGE.subn("\ufffd", path.read_text(encoding, "surrogateescape"))
     if count > max(10, len(text) // 1000):
         raise InputError("this is not in the encoding of the release; fetch it again", path)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from gec_hub.core import Example, InputError, Reference
 from gec_hub.corpora.corpus import Config, Corpus, Report, Split
-from gec_hub.corpora.splitting import SPLITS, match_key, split_of
+from gec_hub.corpora.splitting import match_key, split_of
 from gec_hub.formats.lines import iter_lines
 
 _FILES = ("teacher_pairs*.tsv",)
+_ROWS = {"train": 5071, "validation": 629, "test": 636}
 _MARKED = re.compile(r"([^<>]*)<([^<>]*)>([^<>]*)")
 
 
@@ -58,7 +59,8 @@ CORPUS = Corpus(
     citation="Zenodo record 4276130.",
     configs={
         "split": Config(
-            "a fixed 80/10/10 split", {s: Split(partial(_read_split, s), _FILES) for s in SPLITS}
+            "a fixed 80/10/10 split",
+            {name: Split(partial(_read_split, name), _FILES, rows) for name, rows in _ROWS.items()},
         ),
         "all": Config("every pair", {"train": Split(_read_all, _FILES, 6336)}),
     },

@@ -24,9 +24,7 @@ _DOWNLOADS = tuple(Download(f"{_SITE}/{name}") for name in _FILES)
 def _edit(mistake: Element, paragraphs: Sequence[str], report: Report) -> Edit:
     """Offsets are 1-based and inclusive within a paragraph. An impossible span becomes [-1, -1)."""
     kind, correction = mistake.value("TYPE"), mistake.value("CORRECTION")
-    number, first, last = (
-        int(mistake.attributes.get(key, 0)) for key in ("paragraph", "start_off", "end_off")
-    )
+    number, first, last = map(mistake.number, ("paragraph", "start_off", "end_off"))
     start, end = first - 1, first - 1 if kind and kind[0] == "M" else last
     report["edits kept: no type"] += not kind
     report["edits kept as flags: no correction"] += not correction
@@ -45,7 +43,7 @@ def _read_all(paths: Sequence[Path], report: Report, split: str | None = None) -
                 continue
             edits = tuple(_edit(mistake, paragraphs, report) for mistake in essay.all("MISTAKE"))
             metadata = {"level": level, "first_language": essay.value("L1"), **essay.attributes}
-            id = f"{level}-{metadata.pop('id')}"
+            id = f"{level}-{metadata.pop('id', '')}"
             yield repair.repair(
                 Example(id, source, (Reference(None, edits),), "zh", "char", metadata), report
             )
@@ -72,12 +70,15 @@ def _read_split(split: str, whole: bool, paths: Sequence[Path], report: Report) 
                 yield example
 
 
-def _split(description: str, whole: bool) -> Config:
-    splits = {split: Split(partial(_read_split, split, whole), _FILES) for split in SPLITS}
+def _split(description: str, whole: bool, rows: tuple[int, int, int]) -> Config:
+    splits = {
+        name: Split(partial(_read_split, name, whole), _FILES, size)
+        for name, size in zip(SPLITS, rows, strict=True)
+    }
     return Config(description, splits, _DOWNLOADS)
 
 
-def _unsplit(description: str, reader: Reader, rows: int | None = None) -> Config:
+def _unsplit(description: str, reader: Reader, rows: int) -> Config:
     return Config(description, {"train": Split(reader, _FILES, rows)}, _DOWNLOADS)
 
 
@@ -90,18 +91,20 @@ CORPUS = Corpus(
     citation="Lung-Hao Lee, Yuen-Hsien Tseng and Li-Ping Chang. 2018. Building a TOCFL Learner Corpus for "
     "Chinese Grammatical Error Diagnosis. LREC.",
     configs={
-        "sentences": _split("sentences, in a fixed split by essay", whole=False),
-        "essays": _split("essays, in the same split", whole=True),
-        "all-sentences": _unsplit("every sentence, CGED test text included", essays.by_sentence(_read_all)),
+        "sentences": _split("sentences, in a fixed split by essay", whole=False, rows=(29422, 3693, 4479)),
+        "essays": _split("essays, in the same split", whole=True, rows=(352, 32, 269)),
+        "all-sentences": _unsplit(
+            "every sentence, CGED test text included", essays.by_sentence(_read_all), 45320
+        ),
         "all-essays": _unsplit("every essay, CGED test text included", _read_all, 2837),
     },
     decisions=(
-        "The corpus has no official split. Ours sends essays 80/10/10 to train, validation and test by a hash "
-        "of their text.",
+        "The corpus has no official split. Ours sends essays 80/10/10 to train, validation and test by a "
+        "hash of their text.",
         "Train and validation leave out every sentence (in `essays`, every essay) that repeats text from the "
         "CGED 2014, 2015 or 2016 test sets.",
-        "Paragraphs are joined by line breaks, and offsets become 0-based and half-open. Type `M` inserts, and "
-        "the correction `null` deletes.",
+        "Paragraphs are joined by line breaks, and offsets become 0-based and half-open. Type `M` inserts, "
+        "and the correction `null` deletes.",
         "Some characters lost bytes: one is invalid UTF-8, and others stand as two U+FFFD. Each becomes one "
         "U+FFFD, which is what the offsets count.",
         repair.DECISION,

@@ -20,6 +20,11 @@ class Element(NamedTuple):
         """The content without the line breaks around it. Offsets count from its start."""
         return self.content.strip("\n")
 
+    def number(self, attribute: str) -> int:
+        """-1 if the attribute is missing or damaged."""
+        value = self.attributes.get(attribute, "").strip()
+        return int(value) if value.isdecimal() else -1
+
     def all(self, tag: str) -> list["Element"]:
         """The descendants with this tag. `tag` may name several, as in `TITLE|P`."""
         found = _pattern(tag).findall(self.content)

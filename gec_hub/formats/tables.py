@@ -10,7 +10,9 @@ from gec_hub.core import InputError
 from gec_hub.formats.lines import MAX_LINE_BYTES, StrPath
 
 _DELIMITERS = "\t,;|"
-_CLOSED = re.compile(r'(?:[^"]|"")*+("?)')
+_QUOTED_CELL = re.compile(r'(?<![^\t,;|\n]) ?"(?:[^"]|"")*+"(?![^\t,;|\n])')
+_NEEDS_NO_QUOTES = re.compile(r'"(?! )[^",;]+(?<! )"')
+_QUOTED = re.compile(r'(?:[^"]|"")*+("?)')
 
 
 class Row(NamedTuple):
@@ -19,35 +21,38 @@ class Row(NamedTuple):
 
 
 def _is_quoted(lines: Iterable[str]) -> bool:
-    """Whether every quotation mark in a TSV file belongs to a cell quoted as Excel does it.
+    """Whether the quotation marks of a TSV file are quoting, as Excel, pandas and R write it.
 
-    Google Sheets and most corpora never quote, so there a quotation mark is text.
+    Google Sheets and most corpora never quote, so there they are text. Quoting leaves no mark unpaired, and
+    wraps either every cell of text or only the cells that need it.
     """
-    inside = False
+    inside = needless = bare = False
     for line in lines:
-        if inside or '"' in line:
-            for column, cell in enumerate(line.split("\t")):
-                if inside and column:
+        if bare and not inside and '"' not in line:
+            continue
+        for cell in line.split("\t"):
+            if inside or cell.startswith('"'):
+                match = _QUOTED.fullmatch(cell if inside else cell[1:])
+                if not match:
                     return False
-                if inside or cell.startswith('"'):
-                    match = _CLOSED.fullmatch(cell if inside else cell[1:])
-                    if not match:
-                        return False
-                    inside = not match[1]
-                elif '"' in cell:
-                    return False
-    return not inside
+                needless |= not inside and bool(_NEEDS_NO_QUOTES.fullmatch(cell))
+                inside = not match[1]
+            elif '"' in cell:
+                return False
+            else:
+                bare |= cell != "NA" and any(map(str.isalpha, cell))
+    return not inside and not (needless and bare)
 
 
 def _delimiter(head: list[str], preferred: str) -> str:
-    """The delimiter that cuts most rows into the same number of cells, two or more."""
+    """The delimiter that cuts most rows into the same number of cells. Punctuation has a space after it."""
+    if preferred == "\t" and any("\t" in line for line in head):
+        return preferred
+    text = _QUOTED_CELL.sub("x", "\n".join(head))
 
-    def regularity(delimiter: str) -> tuple[int, bool]:
-        rows = [row for row in csv.reader(head, delimiter=delimiter) if len(row) > 1]
-        if delimiter == preferred == "\t":
-            return len(head) * bool(rows), True
-        widths = [len(row) for row in rows]
-        return max(map(widths.count, widths), default=0), delimiter != ","
+    def regularity(delimiter: str) -> tuple[int, int, bool]:
+        counts = [line.count(delimiter) for line in text.split("\n") if delimiter in line]
+        return max(map(counts.count, counts), default=0), -text.count(f"{delimiter} "), delimiter == preferred
 
     return max(_DELIMITERS, key=regularity)
 
@@ -57,7 +62,7 @@ def parse_table(
 ) -> Iterator[Row]:
     """The rows that hold any text, with their cells stripped. `lines` is called for each pass."""
     csv.field_size_limit(MAX_LINE_BYTES)
-    head = [line.replace("\r", " ") for line in islice(lines(), 200)]
+    head = list(islice(lines(), 200))
     declared = re.fullmatch(r'"?sep=(.)"?', head[0]) if head else None
     delimiter = declared[1] if declared else _delimiter(head, preferred)
     if delimiter == "\t" and not _is_quoted(lines()):

@@ -38,7 +38,8 @@ def load_dataset(
 
     The filters are those of `corpora.prepare`. When all splits are loaded they apply to `train` alone, so
     that evaluation data stays whole. `labels` adds detection labels, and `readings` hiragana readings.
-    `options` describe a user's file: `references`, `language`, `tokenized`, `source_column`, `target_columns`.
+    `options` describe a user's file: `references`, `language`, `tokenized`, `source_column` and
+    `target_columns`.
     """
     source = open_source(name, config, data_dir, **options)
     filtered = Preparation(max_length, max_distance, drop_unchanged, deduplicate, labels, readings)

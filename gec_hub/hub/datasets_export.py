@@ -93,7 +93,7 @@ def _card(dataset: str, configs: Exported) -> str:
     header: dict[str, Any] = {"tags": ["grammatical-error-correction"], "configs": entries}
     if corpus := CORPORA.get(dataset):
         header |= {"pretty_name": corpus.title, "language": list(corpus.languages), "license": "other"}
-        body = render_card(corpus, {}, usage)
+        body = render_card(corpus, usage)
     else:
         body = f"# Grammatical error correction data\n\n{usage}\n"
     return f"---\n{yaml.safe_dump(header, sort_keys=False, allow_unicode=True)}---\n\n{body}"

@@ -1,8 +1,9 @@
 """The one schema of every corpus, and Examples as Arrow tables in it."""
 
+import gc
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -85,16 +86,28 @@ def to_table(examples: Sequence[Example], schema: pa.Schema) -> pa.Table:
     return pa.Table.from_arrays(columns, schema=schema)
 
 
-def to_tables(examples: Iterable[Example], schema: pa.Schema) -> Iterator[pa.Table]:
-    batch, size = [], 0
-    for example in examples:
-        batch.append(example)
-        size += len(example.source)
-        if len(batch) == _BATCH_ROWS or size > _BATCH_CHARACTERS:
-            yield to_table(batch, schema)
-            batch, size = [], 0
-    if batch:
-        yield to_table(batch, schema)
+def _next_table(examples: Iterator[Example], schema: pa.Schema) -> pa.Table | None:
+    """Examples hold no cycles, and looking for some among so many tuples takes a fifth of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        batch, size = [], 0
+        for example in islice(examples, _BATCH_ROWS):
+            batch.append(example)
+            size += len(example.source)
+            if size > _BATCH_CHARACTERS:
+                break
+        table = to_table(batch, schema) if batch else None
+        batch.clear()
+        return table
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def to_tables(examples: Iterator[Example], schema: pa.Schema) -> Iterator[pa.Table]:
+    while (table := _next_table(examples, schema)) is not None:
+        yield table
 
 
 def to_example(row: Mapping[str, Any]) -> Example:
