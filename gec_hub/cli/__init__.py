@@ -5,10 +5,12 @@ imported. A verb parses, calls and prints; the logic lives in the packages below
 """
 
 import argparse
+import gc
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
 from gec_hub.core import GecError
@@ -47,6 +49,7 @@ VERBS = {
     },
 }
 _SUMMARIES = {verb: summary for group in VERBS.values() for verb, summary in group.items()}
+_ONLY_SCORE = {"score", "annotate", "check", *VERBS["Stand in for the official tools"]}
 
 
 def _root_parser() -> argparse.ArgumentParser:
@@ -66,6 +69,21 @@ def _root_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"gec-hub {__version__}")
     parser.add_argument("verb", nargs="?", choices=_SUMMARIES, metavar="COMMAND", help=argparse.SUPPRESS)
     return parser
+
+
+@contextmanager
+def _lean() -> Iterator[None]:
+    """Start-up savings for a verb that only scores, in a process of its own.
+
+    spaCy imports torch, and Numba SciPy, whenever they are installed, and scoring uses neither. The
+    collector would search the libraries' objects again and again, and once more at exit.
+    """
+    for unused in ("torch", "scipy"):
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(2_000_000)
+    yield
+    gc.freeze()
 
 
 def _run(verb: str, arguments: Sequence[str]) -> int:
@@ -90,7 +108,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        return _run(arguments[0], arguments[1:])
+        with _lean() if argv is None and arguments[0] in _ONLY_SCORE else nullcontext():
+            return _run(arguments[0], arguments[1:])
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

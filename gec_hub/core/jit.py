@@ -10,8 +10,10 @@ from numba.core import event
 
 logger = logging.getLogger(__name__)
 
-inner = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")
-"""For functions that only compiled code calls. They are cached as part of their caller."""
+inner = numba.njit(
+    _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
+)
+"""For functions that only compiled code calls, and that allocate nothing. Their caller caches them."""
 
 
 class _Announcer(event.Listener):

@@ -108,7 +108,8 @@ def to_annotations(tokens: Sequence[str], edits: Iterable[Edit], annotator: int 
     annotations = []
     for edit in edits:
         if edit.replacement is None:
-            kind, correction = edit.type or "UNK", " ".join(tokens[edit.start : edit.end])
+            kind = edit.type or "UNK"
+            correction = "" if kind == "Um" else " ".join(tokens[edit.start : edit.end])
         elif edit.alternatives:
             choices = (edit.replacement, *edit.alternatives)
             kind, correction = edit.type or "OTHER", "||".join(choice or NONE for choice in choices)

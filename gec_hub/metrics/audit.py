@@ -9,7 +9,7 @@ from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.scorer import Scorer
 
 FAULTS = {
-    "out of range": "the span lies outside the sentence; M² drops the edit and ERRANT always misses it. Fix the offsets",
+    "out of range": "the span is outside the sentence: M² drops it, and ERRANT misses it. Fix the offsets",
     "reversed": "the span starts after its end, so it is always missed. Swap the offsets",
     "duplicate": "this annotator has the same edit already, and one match earns both. Delete one",
     "overlap": "it overlaps another edit of this annotator, so no output can match both. Merge them",
@@ -20,7 +20,7 @@ FAULTS = {
 }
 CAUTIONS = {
     "no change": "the correction equals the original, which M² counts as a miss",
-    "absent annotator": "an annotator has no line here, and is no candidate; write a noop if they saw no error",
+    "absent annotator": "an annotator with no line is no candidate; write a noop if they saw no error",
     "no annotator": "the block has no `A` line, so it counts as correct; write a noop if that is meant",
     "empty source": "the sentence is empty",
 }
@@ -86,7 +86,7 @@ def audit(blocks: Sequence[Block]) -> list[Finding]:
 
 
 def ceiling(gold: Gold, metric: str) -> Score:
-    """The score of the first annotator's own corrections. It falls short where edits cannot be found again."""
+    """The score of the first annotator's own corrections."""
     return (
         Scorer(gold, metric, as_is=True).score([texts[0] for texts in gold.references], "the references").main
     )

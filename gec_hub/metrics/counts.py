@@ -50,7 +50,11 @@ def _choose(
             best, best_key = first[sentence], (-1.0, 0.0, 0.0, 0.0)
             if first[sentence + 1] - best > 1:
                 for candidate in range(best, first[sentence + 1]):
-                    t, p, n = tp + table[candidate][0], fp + table[candidate][1], fn + table[candidate][2]
+                    t, p, n = (
+                        tp + table[3 * candidate],
+                        fp + table[3 * candidate + 1],
+                        fn + table[3 * candidate + 2],
+                    )
                     if as_errant:
                         key = (round(f_score(t, p, n, beta)[2], 4), float(t), float(-p), float(-n))
                     else:
@@ -59,7 +63,7 @@ def _choose(
                     if key > best_key:
                         best, best_key = candidate, key
             chosen[sentence] = best
-            tp, fp, fn = tp + table[best][0], fp + table[best][1], fn + table[best][2]
+            tp, fp, fn = tp + table[3 * best], fp + table[3 * best + 1], fn + table[3 * best + 2]
         totals[number][0], totals[number][1], totals[number][2] = tp, fp, fn
 
 
@@ -88,7 +92,8 @@ class CountMetric(Metric):
         """The row of `counts.table` that each sentence is scored with."""
         chosen = counts.first_candidate[:-1].tolist()
         if len(chosen) < len(counts.table):
-            table, first, rows = counts.table.tolist(), counts.first_candidate.tolist(), [range(len(chosen))]
+            table, first = counts.table.ravel().tolist(), counts.first_candidate.tolist()
+            rows = [range(len(chosen))]
             _choose(table, first, rows, self.beta, self.chooses_as_errant, chosen, [[0, 0, 0]])
         return np.array(chosen, np.int64)
 
@@ -119,7 +124,7 @@ class CountMetric(Metric):
         else:
             totals = np.empty((len(rows), 3), np.int64)
             _compiled_choose()(
-                table, first, rows, self.beta, self.chooses_as_errant, np.empty_like(first), totals
+                table.ravel(), first, rows, self.beta, self.chooses_as_errant, np.empty_like(first), totals
             )
         return np.array([f_score(tp, fp, fn, self.beta)[2] for tp, fp, fn in totals.tolist()])
 

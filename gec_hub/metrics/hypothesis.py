@@ -100,10 +100,10 @@ def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool
 
 
 def _is_m2(lines: Sequence[str], sources: Sequence[str]) -> bool:
-    lines = [line for line in lines[:4096] if line.strip()]
-    if not lines or not lines[0].startswith("S ") or sources[0].startswith("S "):
+    first = next((line for line in lines if line.strip()), "")
+    if not first.startswith("S ") or sources[0].startswith("S "):
         return False
-    return any(map(_ANNOTATION.match, lines)) or lines[0].split()[1:] == sources[0].split()
+    return any(map(_ANNOTATION.match, lines)) or first.split()[1:] == sources[0].split()
 
 
 def _check_m2(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> Checked:

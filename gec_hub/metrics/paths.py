@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from gec_hub.core.jit import inner
 
 DIAGONAL, DELETE, INSERT, ON_PATH = 1, 2, 4, 8
@@ -9,29 +11,43 @@ LOW, HIGH, COST = 0, 1, 2
 
 
 @inner
+def _fill(source: Any, target: Any, substitution: int, margin: int, cells: Any, costs: Any) -> int:
+    """Record the cheapest steps into each cell within `margin` of the diagonals that a path must cross."""
+    n, m = len(source), len(target)
+    left_reach, right_reach, far = max(n - m, 0) + margin, max(m - n, 0) + margin, 2 * (n + m) + 1
+    for j in range(m + 1):
+        costs[j] = j if j <= right_reach else far
+        cells[j] = INSERT if j else 0
+    for i in range(1, n + 1):
+        first, token, row = max(1, i - left_reach), source[i - 1], i * (m + 1)
+        corner, left = costs[first - 1], i if i <= left_reach else far
+        costs[0], cells[row] = i, DELETE
+        for j in range(first, min(m, i + right_reach) + 1):
+            at = np.uint64(j)  # Unsigned indexes need no check for counting from the end.
+            above = costs[at]
+            diagonal = corner + (0 if token == target[np.uint64(j - 1)] else substitution)
+            cost = min(min(diagonal, above + 1), left + 1)
+            steps = (cost == diagonal) * DIAGONAL + (cost == above + 1) * DELETE + (cost == left + 1) * INSERT
+            cells[np.uint64(row + j)], costs[at] = steps, cost
+            corner, left = above, cost
+    return costs[m]
+
+
+@inner
 def mark_paths(source: Any, target: Any, substitution: int, cells: Any, rows: Any) -> None:
     """Mark the steps of all cheapest paths from (0, 0) to (n, m).
 
-    Cell (i, j) is `cells[i * (m + 1) + j]`. Where it has the ON_PATH bit, its other bits are the
-    steps by which a cheapest path enters it. Row i has such cells only from column `rows[LOW, i]` to
-    `rows[HIGH, i]`. `rows[COST]` is working space.
+    Row i has its cells on such paths from column `rows[LOW, i]` to `rows[HIGH, i]`, and the rest of
+    it is undefined. Cell (i, j) is `cells[i * (m + 1) + j]`. Where it has the ON_PATH bit, its other
+    bits are the steps by which a cheapest path enters it. `rows[COST]` is working space.
     """
     n, m = len(source), len(target)
-    width = m + 1
-    for j in range(width):
-        rows[COST, j] = j
-        cells[j] = INSERT if j else 0
-    for i in range(1, n + 1):
-        corner, left, token = i - 1, i, source[i - 1]
-        cells[i * width] = DELETE
-        for j in range(1, width):
-            above = rows[COST, j]
-            diagonal = corner + (0 if token == target[j - 1] else substitution)
-            cost = min(min(diagonal, above + 1), left + 1)
-            steps = (cost == diagonal) * DIAGONAL + (cost == above + 1) * DELETE + (cost == left + 1) * INSERT
-            cells[i * width + j] = steps
-            rows[COST, j] = cost
-            corner, left = above, cost
+    width, margin, needed = m + 1, np.int64(-1), np.int64(2)
+    # A path that leaves the band pays 2 for each diagonal beyond it (Ukkonen 1985), so the cost found
+    # in a narrow band says how wide a band holds every cheapest path.
+    while margin < needed:
+        margin = needed
+        needed = (_fill(source, target, substitution, margin, cells, rows[COST]) - abs(n - m)) // 2
 
     cells[n * width + m] |= ON_PATH
     low = high = m

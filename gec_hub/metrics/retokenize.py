@@ -20,8 +20,9 @@ from gec_hub.text import english, guess_language, tokenize
 from gec_hub.text.align import gaps
 
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
-_SEAM = re.compile(rf" (?=[.,;:!?)](?!\w)|n't\b|'s\b)|(?<=[{_CJK}]) (?=[{_CJK}])")
-_GLUE = re.compile(rf"(?<=\w)(?:[.,;:!?)](?!\w)|n't\b|'s\b)|(?<=[{_CJK}])[{_CJK}]")
+_MARK = r"[.,;:!?)](?!\w)|n't\b|'s\b"
+_SEAM, _GLUE = re.compile(f" (?:{_MARK})"), re.compile(_MARK)
+_CJK_SEAM, _CJK_GLUE = f"[{_CJK}] (?=[{_CJK}])", f"[{_CJK}](?=[{_CJK}])"
 _ATOM = re.compile(
     rf"``|''|(?<![^\W_]){english.CLITIC}|(?i:can(?=not\b))|(?:(?!{english.CLITIC})[^\W_])+|{english.CLITIC}|\S"
 )
@@ -41,7 +42,11 @@ def _sample(lines: Sequence[str]) -> Sequence[str]:
 def _evidence(lines: Sequence[str]) -> tuple[int, int]:
     """The spaces that only a tokeniser would put, and the places where one would have."""
     text = "\n".join(_sample(lines))
-    return len(_SEAM.findall(text)), len(_GLUE.findall(text))
+    seams = len(_SEAM.findall(text))
+    glued = len(_GLUE.findall(text)) - seams
+    if text.isascii():
+        return seams, glued
+    return seams + len(re.findall(_CJK_SEAM, text)), glued + len(re.findall(_CJK_GLUE, text))
 
 
 def is_raw(lines: Sequence[str]) -> bool:
@@ -91,13 +96,18 @@ class _Atoms(NamedTuple):
         pieces = [pattern.findall(token) for token in tokens]
         return cls([atom for p in pieces for atom in p], [not n for p in pieces for n in range(len(p))])
 
-    def matches(self, other: "_Atoms") -> Iterator[tuple[int, int, int]]:
-        """The start here, the start in `other` and the length of each common run."""
+    def matches(self, other: "_Atoms", through_swaps: bool = False) -> Iterator[tuple[int, int, int]]:
+        """The start here, the start in `other` and the length of each common run.
+
+        With `through_swaps`, atoms that are replaced one for one do not end a run.
+        """
         mine, theirs = ([_TREEBANK_QUOTES.get(atom, atom) for atom in side.texts] for side in (self, other))
         at = there = 0
-        for i, i_end, _, j_end in [*gaps(mine, theirs), (len(mine), 0, 0, 0)]:
-            yield at, there, i - at
-            at, there = i_end, j_end
+        for i, i_end, j, j_end in gaps(mine, theirs):
+            if not (through_swaps and i_end - i == j_end - j):
+                yield at, there, i - at
+                at, there = i_end, j_end
+        yield at, there, len(mine) - at
 
 
 class _Projector:
@@ -138,10 +148,10 @@ class _Projector:
         line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
         for guide in (*references, source):
             atoms = _Atoms.of(guide.split(), self.pattern)
-            for at, there, length in line.matches(atoms):
+            for at, there, length in line.matches(atoms, guide is source and self.language != "en"):
                 if length:
                     line.cuts[at + 1 : at + length] = atoms.cuts[there + 1 : there + length]
-                if guide is source:
+                if guide is source and self.language == "en":  # for its quotes
                     line.texts[at : at + length] = atoms.texts[there : there + length]
         for reference in references:
             self._follow_corrections(line, source.split(), reference.split())

@@ -58,4 +58,4 @@ def test_real_outputs_need_no_flag(shared):
 def test_stray_lines_are_scored_and_named(shared):
     gold = load(shared / "data/en/conll2014/conll14st-test-data/noalt/official-2014.combined.m2")
     result = Scorer(gold, "m2").score(read_lines(shared / "data/en/outputs/conll2014/teams/NTHU"))
-    assert "lines 38-43: out of step" in result.notes[0]
+    assert "lines 38-43, 165-167: out of step" in result.notes[0]

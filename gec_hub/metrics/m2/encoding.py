@@ -48,7 +48,8 @@ class EncodedGold:
     def __init__(self, blocks: Iterable[Block]):
         self.vocabulary: dict[str, int] = defaultdict(count().__next__)
         self.annotators: list[int] = []
-        self.types: list[str] = []
+        self.type_numbers: dict[str, int] = defaultdict(count().__next__)
+        self._types: list[int] = []
         self._corrections: list[str] = []
         self._bounds = [0]
         self._edits: list[tuple[int, ...]] = []
@@ -71,6 +72,7 @@ class EncodedGold:
         self.spans = np.array(spans, np.int64).reshape(-1, 2)
         self.first_candidate = np.array(first_candidate, np.int64)
         self.first_edit = np.array(first_edit, np.int64)
+        self.types = np.array(self._types, np.int64)
         self.arrays = (
             np.fromiter(map(self.vocabulary.__getitem__, tokens + self._corrections), np.int32),
             np.array(self._bounds, np.int64) + len(tokens),
@@ -79,7 +81,7 @@ class EncodedGold:
             self.first_edit,
             np.array(self._edits, _EDIT),
         )
-        del self._corrections, self._bounds, self._edits
+        del self._types, self._corrections, self._bounds, self._edits
 
     def _add_edits(self, annotations: Iterable[Annotation], base: int, length: int) -> None:
         for annotation in annotations:
@@ -94,4 +96,4 @@ class EncodedGold:
             self._edits.append(
                 (start, end, base + start, base + max(start, end), first, len(self._bounds) - 1)
             )
-            self.types.append(kind)
+            self._types.append(self.type_numbers[kind])

@@ -17,8 +17,8 @@ from gec_hub.metrics.paths import HIGH, LOW, ON_PATH, mark_paths
 NODE = np.dtype(
     [
         # The lattice. Steps into a node are indexed 0 diagonal, 1 delete, 2 insert.
-        ("row", "i4"),
-        ("column", "i4"),
+        ("row", "i8"),
+        ("column", "i8"),
         ("before", "i4", 3),  # where each step comes from, or -1
         ("listed", "i1", 3),  # how many of the two cost tables hold it
         ("keeps", "i1"),  # whether the diagonal step keeps its token
@@ -63,7 +63,8 @@ def build(source: Any, hypothesis: Any, cells: Any, rows: Any, nodes: Any) -> in
     for i in range(len(source) + 1):
         numbers, above = rows[i & 1, 2], rows[1 - (i & 1), 2]
         for j in range(min(rows[0, LOW, i], rows[1, LOW, i]), max(rows[0, HIGH, i], rows[1, HIGH, i]) + 1):
-            first, second = cells[0, i * width + j], cells[1, i * width + j]
+            first = cells[0, i * width + j] if rows[0, LOW, i] <= j <= rows[0, HIGH, i] else 0
+            second = cells[1, i * width + j] if rows[1, LOW, i] <= j <= rows[1, HIGH, i] else 0
             if not (first | second) & ON_PATH:
                 continue
             if count == len(nodes):
@@ -136,7 +137,7 @@ def survey(nodes: Any, max_kept: int, budget: int, removed: Any) -> tuple[int, i
     total = idle = 0
     for tail in range(len(nodes)):
         nodes[tail].idle_at = idle
-        for head in range(tail + 1, extend(nodes, tail, max_kept, True)):
+        for head in range(tail + 1, extend(nodes, tail, max_kept, np.True_)):
             node = nodes[head]
             total += node.entries
             for way in range(3):

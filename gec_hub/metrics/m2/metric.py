@@ -136,9 +136,8 @@ class M2(CountMetric):
         """Recall by the gold's error types. Proposed edits have no type, so there is no precision."""
         is_chosen = np.zeros(len(counts.table), np.bool_)
         is_chosen[chosen] = True
-        totals: dict[str, list[int]] = {}
-        for index in np.flatnonzero(np.repeat(is_chosen, np.diff(self.encoded.first_edit))).tolist():
-            totals.setdefault(self.encoded.types[index], [0, 0])[not counts.extra[index]] += 1
-        return {
-            kind: {"recall": tp / (tp + fn), "tp": tp, "fn": fn} for kind, (tp, fn) in sorted(totals.items())
-        }
+        counted = np.repeat(is_chosen, np.diff(self.encoded.first_edit))
+        kinds = self.encoded.type_numbers
+        tally = np.bincount(2 * self.encoded.types[counted] + counts.extra[counted], minlength=2 * len(kinds))
+        rows = sorted(zip(kinds, tally[1::2].tolist(), tally[::2].tolist(), strict=True))
+        return {kind: {"recall": tp / (tp + fn), "tp": tp, "fn": fn} for kind, tp, fn in rows if tp + fn}

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from gec_hub.core.jit import inner
 from gec_hub.metrics.m2.lattice import extend, span_end, span_start
 
@@ -88,7 +90,7 @@ def weigh_insertions(
             if origin.point_at >= 0 or point != (origin.row or (origin.column if release_32 else 0)):
                 continue
             origin.point_at = slot
-            for head in range(tail + 1, extend(nodes, tail, max_kept, True)):
+            for head in range(tail + 1, extend(nodes, tail, max_kept, np.True_)):
                 node = nodes[head]
                 if node.length and span_start(origin, node, release_32) == point == span_end(
                     node, release_32

@@ -1,0 +1,7 @@
+"""The `gleu` metric of gec_hub, for `evaluate.load`."""
+
+from gec_hub.hub import evaluate_metric
+
+
+class GecGleu(evaluate_metric.GecMetric):
+    metric = "gleu"
