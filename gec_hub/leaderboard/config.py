@@ -1,0 +1,141 @@
+"""`task.yaml`: the tracks, test sets, metrics, deadline, quota and limits of a shared task."""
+
+import re
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from gec_hub.core import InputError, Language
+from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record, read_yaml
+
+CONFIG_FILE = "task.yaml"
+Percentage = Annotated[float, Field(ge=0, le=100)]
+
+
+class Limits(Record):
+    """What one submission may cost."""
+
+    file_mb: PositiveFloat = 20
+    unpacked_mb: PositiveFloat = 20
+    line_characters: PositiveInt = 4000
+    """How much longer than twice its source a line may be."""
+    work: PositiveFloat = 5
+    """Alignment work, as a multiple of that for the unchanged sources."""
+    m2_lattice: PositiveInt = 1_000_000_000
+    """M² lattice entries in a whole file."""
+
+
+class Quota(Record):
+    """Accepted submissions per team and track. Days are UTC days."""
+
+    total: PositiveInt | None = None
+    per_day: PositiveInt | None = None
+
+
+class TestSet(Record):
+    """A named task, or the organiser's own files. Paths start at the task folder."""
+
+    task: str | None = None
+    data_dir: str | None = None
+    gold: str | None = None
+    source: str | None = None
+    refs: tuple[str, ...] = ()
+    metrics: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Each metric's options. The first metric ranks."""
+    language: Language | None = None
+    public_references: bool = False
+
+    @field_validator("metrics", mode="before")
+    @classmethod
+    def _names_alone(cls, metrics: Any) -> Any:
+        if isinstance(metrics, dict):
+            return {name: options or {} for name, options in metrics.items()}
+        names = [metrics] if isinstance(metrics, str) else metrics
+        return {str(name): {} for name in names} if isinstance(names, list | tuple) else metrics
+
+    @model_validator(mode="after")
+    def _one_kind_of_gold(self) -> Self:
+        if bool(self.task) == bool(self.gold or self.source or self.refs):
+            raise ValueError("give either a named task, or your own gold (or source and refs)")
+        if not self.task and not self.metrics:
+            raise ValueError("your own gold needs at least one metric, such as m2")
+        return self
+
+
+class Quoted(Record):
+    """Figures copied from a paper, as percentages. They are shown apart and never ranked."""
+
+    system: Name
+    value: Percentage
+    precision: Percentage | None = None
+    recall: Percentage | None = None
+    source: str
+    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+
+
+class Track(Record):
+    title: str | None = None
+    description: str | None = None
+    test_set: Key
+    training_data: tuple[Name, ...] | None = None
+    """The only corpora that systems may declare. Without it, any data is allowed."""
+    quoted: tuple[Quoted, ...] = ()
+
+
+class Config(Record):
+    format: int = FORMAT
+    title: str
+    description: str | None = None
+    deadline: Moment | None = None
+    quota: Quota = Quota()
+    limits: Limits = Limits()
+    test_sets: Annotated[dict[Key, TestSet], Field(min_length=1)]
+    tracks: Annotated[dict[Key, Track], Field(min_length=1)]
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _a_date_includes_its_day(cls, deadline: Any) -> Any:
+        if isinstance(deadline, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", deadline):
+            deadline = date.fromisoformat(deadline)
+        if isinstance(deadline, int | float) or str(deadline).isdigit():
+            raise ValueError("write a date, as 2030-03-01, or a time, as 2030-03-01T23:59-12:00")
+        return datetime.combine(deadline, time(23, 59, 59)) if type(deadline) is date else deadline
+
+    @model_validator(mode="after")
+    def _tracks_name_test_sets(self) -> Self:
+        for name, track in self.tracks.items():
+            if track.test_set not in self.test_sets:
+                raise ValueError(f"track {name} names the test set {track.test_set}, which is not defined")
+        return self
+
+    def choose_track(self, name: str | None) -> str:
+        """`name`, or the only track."""
+        if name is None and len(self.tracks) == 1:
+            return next(iter(self.tracks))
+        if name is None or name not in self.tracks:
+            problem = "this task has several tracks" if name is None else f"there is no track {name!r}"
+            raise InputError(f"{problem}; choose one of {', '.join(self.tracks)} with --track")
+        return name
+
+    def test_set_of(self, track: str) -> TestSet:
+        return self.test_sets[self.tracks[track].test_set]
+
+
+def read_config(folder: Path) -> Config:
+    path = folder / CONFIG_FILE
+    if not path.is_file():
+        raise InputError(f"no {CONFIG_FILE} here; start a task with `gec-hub leaderboard init`", folder)
+    return Config.parse(read_yaml(path), path)
+
+
+def format_config(config: Config) -> str:
+    """The YAML. Settings that an organiser may want to change are written even at their defaults."""
+    data = config.model_dump(mode="json")
+    data.update(config.model_dump(mode="json", include={"test_sets", "tracks"}, exclude_defaults=True))
+    for name, test_set in config.test_sets.items():
+        data["test_sets"][name]["public_references"] = test_set.public_references
+    heading = "# A gec_hub shared task. Edit it freely: the next build rescores what a change affects.\n"
+    return heading + yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110)

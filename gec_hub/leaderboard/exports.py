@@ -1,0 +1,167 @@
+"""A track as JSON, CSV, Markdown and LaTeX. Participants' text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from gec_hub.core import Result
+from gec_hub.leaderboard.config import Quoted
+from gec_hub.leaderboard.records import FORMAT
+from gec_hub.leaderboard.standings import Row, Standings, Table
+
+OUTDATED = "Scored against other references or settings; not comparable with the current ranking"
+QUOTED = "Quoted from papers; not scored here"
+
+_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "–": "--",
+    "²": r"\textsuperscript{2}",
+}
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.2f}"
+
+
+def public_result(result: Result) -> dict[str, Any]:
+    """A result as participants may see it. Resamples are withheld: they solve for per-sentence scores."""
+    return result.to_dict(samples=False)
+
+
+def _json_row(row: Row) -> dict[str, Any]:
+    declared = row.submission.model_dump(mode="json", include={"team", "training_data", "received", "sha256"})
+    return {"id": row.id, "rank": [row.best, row.worst], **public_result(row.result), "metadata": declared}
+
+
+def to_json(standings: Standings) -> str:
+    tables = [
+        {
+            "current": table.current,
+            "signature": table.main.signature.comparable,
+            "results": [_json_row(row) for row in table.rows],
+            "p_values": table.p_values.round(4).tolist(),
+        }
+        for table in standings.tables
+    ]
+    record = {
+        "format": FORMAT,
+        "track": standings.name,
+        "tables": tables,
+        "unscored": [{"team": s.team, "system": s.system, "reason": why} for s, why in standings.unscored],
+        "quoted_percentages": [quoted.model_dump(exclude_none=True) for quoted in standings.track.quoted],
+    }
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _csv_row(row: Row, table: Table) -> dict[str, Any]:
+    submission = row.submission
+    cells: dict[str, Any] = {
+        "status": "current" if table.current else "not comparable",
+        "rank_best": row.best,
+        "rank_worst": row.worst,
+        "team": submission.team,
+        "system": submission.system,
+        "training_data": ", ".join(submission.training_data),
+    }
+    for name, score in row.result.scores.items():
+        bounds = dict(zip(("low", "high"), score.interval or (), strict=False))
+        figures = {**bounds, **score.details, "signature": str(score.signature)}
+        cells |= {name: score.value} | {f"{name}_{key}": value for key, value in figures.items()}
+    return cells
+
+
+def _not_a_formula(cell: Any) -> Any:
+    """An apostrophe stops a formula, also after a semicolon, where some spreadsheets start a new cell."""
+    return re.sub(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])', r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def to_csv(standings: Standings) -> str:
+    rows = [_csv_row(row, table) for table in standings.tables for row in table.rows]
+    header = list(dict.fromkeys(key for row in rows for key in row)) or ["status", "team", "system"]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, header)
+    writer.writeheader()
+    writer.writerows({key: _not_a_formula(cell) for key, cell in row.items()} for row in rows)
+    return "\ufeff" + text.getvalue()  # Excel reads Chinese and Japanese names rightly only with a BOM
+
+
+def table_cells(table: Table) -> list[list[str]]:
+    """The header and rows of a printed table. The first three columns are text."""
+    details = [key for key in ("precision", "recall") if key in table.main.details]
+    main, *others = (score.label for score in table.scores.values())
+    cells = [["Rank", "Team", "System", *(key[0].upper() for key in details), main, "95% interval", *others]]
+    for row in table.rows:
+        score, *rest = row.result.scores.values()
+        figures = [*(percent(score.details[key]) for key in details), percent(score.value)]
+        interval = "–".join(map(percent, score.interval or ()))
+        names = [row.rank, row.submission.team, row.submission.system]
+        cells.append([*names, *figures, interval, *(percent(other.value) for other in rest)])
+    return cells
+
+
+def _quoted_cells(quoted: tuple[Quoted, ...]) -> list[list[str]]:
+    def figures(paper: Quoted) -> list[str]:
+        return [
+            "" if value is None else f"{value:g}" for value in (paper.precision, paper.recall, paper.value)
+        ]
+
+    return [["System", "Source", "P", "R", "Score"], *([q.system, q.source, *figures(q)] for q in quoted)]
+
+
+def _blocks(standings: Standings) -> list[tuple[str, list[list[str]], int, list[str]]]:
+    """Each table's caption, cells, number of text columns and signatures."""
+    blocks = []
+    for table in standings.tables:
+        caption = standings.title if table.current else f"{standings.title}: {OUTDATED}"
+        signatures = [score.signature.comparable for score in table.scores.values()]
+        blocks.append((caption, table_cells(table), 3, signatures))
+    if standings.track.quoted:
+        blocks.append((f"{standings.title}: {QUOTED}", _quoted_cells(standings.track.quoted), 2, []))
+    return blocks
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$!#])", r"\\\1", " ".join(text.split()))
+
+
+def to_markdown(standings: Standings) -> str:
+    parts = []
+    for caption, (header, *rows), left, signatures in _blocks(standings):
+        lines = ["| " + " | ".join(map(markdown_text, cells)) + " |" for cells in (header, *rows)]
+        lines.insert(1, "| " + " | ".join(["---"] * left + ["---:"] * (len(header) - left)) + " |")
+        parts += [f"## {markdown_text(caption)}", "\n".join(lines), *(f"`{text}`" for text in signatures)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _latex_text(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in " ".join(text.split()))
+
+
+def to_latex(standings: Standings) -> str:
+    lines = [r"% Needs \usepackage{booktabs}"]
+    for caption, cells, left, signatures in _blocks(standings):
+        header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in cells)
+        columns = "l" * left + "r" * (len(cells[0]) - left)
+        lines += [*(f"% {text}" for text in signatures), r"\begin{table}", r"\centering"]
+        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+        lines += [r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+EXPORTS: dict[str, tuple[str, Callable[[Standings], str]]] = {
+    "json": ("JSON", to_json),
+    "csv": ("CSV", to_csv),
+    "md": ("Markdown", to_markdown),
+    "tex": ("LaTeX", to_latex),
+}
+"""By file extension."""
