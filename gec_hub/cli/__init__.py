@@ -40,6 +40,7 @@ VERBS = {
         "ngram": "build and compare Chinese n-gram detectors",
         "surprisal": "score tokens and sentences with a language model",
         "filter": "filter a parallel corpus",
+        "fluency": "study how surprisal relates to length, adequacy and human ratings",
     },
     "Stand in for the official tools": {
         "m2scorer": "the NUS M² scorer's flags and output",

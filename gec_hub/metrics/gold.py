@@ -212,8 +212,20 @@ class Gold:
         ]
 
     def guides(self, index: int) -> Sequence[str]:
-        """What tells an untokenised hypothesis how its corrections are tokenised."""
-        return self.references[index] if self.given_text or self.given_blocks else ()
+        """What tells an untokenised hypothesis how its corrections are tokenised.
+
+        These are the references, and the source with just one edit made, for edits that touch another.
+        """
+        if self.given_blocks is None:
+            return self.given_text[index] if self.given_text else ()
+        guides, example = list(self.references[index]), self._edited[index]
+        for edits in (reference.edits or () for reference in example.references):
+            guides += [
+                " ".join(apply_to_tokens(example.source.split(), [edit], lenient=True))
+                for edit in edits
+                if sum(other.start <= edit.end and edit.start <= other.end for other in edits) > 1
+            ]
+        return list(dict.fromkeys(guides))
 
     def examples(self) -> list[Example]:
         """Tokenised examples whose references have both text and edits."""

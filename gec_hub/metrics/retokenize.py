@@ -110,6 +110,11 @@ class _Atoms(NamedTuple):
         yield at, there, len(mine) - at
 
 
+def _distance(first: str, second: str) -> int:
+    stretches = gaps("".join(first.split()), "".join(second.split()))
+    return sum(i_end - i + j_end - j for i, i_end, j, j_end in stretches)
+
+
 class _Projector:
     def __init__(self, sources: Sequence[str], language: str):
         text = " ".join(sources)
@@ -145,6 +150,8 @@ class _Projector:
 
     def project(self, source: str, text: str, references: Sequence[str]) -> str:
         found = list(self.pattern.finditer(text))
+        # Where references disagree, the one nearest the line has the last word.
+        references = sorted(references, key=lambda reference: _distance(text, reference))[::-1]
         line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
         for guide in (*references, source):
             atoms = _Atoms.of(guide.split(), self.pattern)

@@ -8,4 +8,11 @@ leaves its output untokenised.
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-METRICS = {"en": ("m2", "gleu"), "zh": ("m2", "errant"), "ja": ("char_f", "gleu")}
+TRACKS = {
+    "en": ("English", ("m2", "gleu")),
+    "zh": ("Chinese", ("m2", "char_f")),
+    "ja": ("Japanese", ("m2", "char_f")),
+}
+PARAGRAPH = (
+    "My sister work in a bakery. She have two cat, and she is looking forward to see they every evening."
+)

@@ -104,10 +104,15 @@ def test_every_verb_has_help(cli, verb):
 
 def test_scoring_imports_no_deep_learning_library():
     script = (
-        f"import sys, gec_hub; gec_hub.score({str(SYSTEMS[0])!r}, gold={str(EN / 'gold.m2')!r}, metric=['m2', 'gleu']);"
+        "import sys, gec_hub; gec_hub.score(sys.argv[1], gold=sys.argv[2], metric=['m2', 'gleu']);"
         "print(*{'torch', 'transformers', 'datasets', 'evaluate', 'spacy'} & set(sys.modules))"
     )
     assert (
-        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+        subprocess.run(
+            [sys.executable, "-c", script, SYSTEMS[0], EN / "gold.m2"],
+            capture_output=True,
+            text=True,
+            check=True,
+        ).stdout
         == "\n"
     )

@@ -43,7 +43,8 @@ def test_ragged_references_are_never_split_into_characters():
         [[{"start": 1, "end": 2, "replacement": "has"}, {"start": 3, "end": 4, "replacement": "cats"}]],
         [(1, 2, "has"), (3, 4, "cats")],
         [Reference(edits=(Edit(1, 2, "has"), Edit(3, 4, "cats")))],
-        "S She have two cat .\nA 1 2|||X|||has|||REQUIRED|||-NONE-|||0\nA 3 4|||X|||cats|||REQUIRED|||-NONE-|||0",
+        "S She have two cat .\nA 1 2|||X|||has|||REQUIRED|||-NONE-|||0\n"
+        "A 3 4|||X|||cats|||REQUIRED|||-NONE-|||0",
     ],
 )
 def test_gold_edits(references):

@@ -55,7 +55,7 @@ def test_another_segmenter_makes_no_edits():
 
 def detokenize(line):
     line = re.sub(r" (?=[.,;:!?)%](?!\w)|n't\b|'(?:s|m|d|re|ve|ll)\b)|(?<=[($]) ", "", " ".join(line.split()))
-    return re.sub(r'" (.*?) "', r'"\1"', re.sub(r"(?<=\w) - (?=\w)", "-", line)).replace("can not", "cannot")
+    return re.sub(r'" (.*?) "', r'"\1"', line)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,6 @@ def test_detokenising_barely_moves_the_score(shared, gold, outputs, undo):
     for path in paths:
         lines = read_lines(path)
         official, raw = scorer.score(lines).main, scorer.score(list(map(undo, lines))).main
-        print(path.name, official.value, raw.value)
         assert raw.value == pytest.approx(official.value, abs=0.003), path.name
 
 

@@ -1,0 +1,90 @@
+import gzip
+import stat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gec_hub.core import Edit, InputError
+from gec_hub.formats.atomic import atomic_file, atomic_folder, write_atomic
+from gec_hub.formats.labels import format_labels, parse_labels
+from gec_hub.formats.lines import read_lines
+from gec_hub.formats.m2 import Annotation, Block, format_block, parse_m2, to_example
+
+words = st.lists(st.sampled_from(["a", "|", "S", "A", "を", "-NONE-", '"']), max_size=4).map(" ".join)
+annotations = st.builds(
+    Annotation,
+    st.integers(-1, 9),
+    st.integers(-1, 9),
+    st.sampled_from(["X", "noop"]),
+    words,
+    st.integers(0, 11),
+)
+blocks = st.builds(Block, st.tuples(words), st.lists(annotations, max_size=4).map(tuple))
+
+
+@given(st.lists(blocks, max_size=4))
+def test_m2_is_lossless(written):
+    text = "".join(map(format_block, written))
+    read = list(parse_m2(text.split("\n")))
+    assert [[line[:5] for line in block.annotations] for block in read] == [
+        [line[:5] for line in block.annotations] for block in written
+    ]
+    assert "".join(map(format_block, read)) == text
+
+
+@given(st.lists(st.text("SAIT 01-|x", max_size=24), max_size=5))
+def test_any_text_is_m2_or_an_error_with_a_line(lines):
+    try:
+        assert all(block.sources for block in parse_m2(lines))
+    except InputError as error:
+        assert 1 <= error.line <= len(lines)
+
+
+def test_unclear_edits_never_delete_text():
+    lines = [Annotation(0, 1, "Um", ""), Annotation(1, 2, "UNK", "b"), Annotation(2, 3, "X", "-NONE-||d")]
+    (reference,) = to_example(Block(("a b c",), tuple(lines)), "1").references
+    assert reference.edits == (Edit(0, 1, None, "Um"), Edit(1, 2, None, "UNK"), Edit(2, 3, "", "X", ("d",)))
+
+
+def test_labels_round_trip():
+    (sentence,) = parse_labels(format_labels(['"', "go"], [False, True]).split("\n"))
+    assert sentence[:2] == (['"', "go"], [False, True])
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("a", b"fine\ncaf\xe9\n", "line 2: this is not UTF-8"),
+        ("a", "text\n".encode("utf-16"), "line 1: this is not UTF-8"),
+        ("a", "text\n".encode("utf-16-le"), "line 1: this is not UTF-8"),
+        ("a.gz", gzip.compress(b"text\n" * 99)[:-12], "not a whole gzip file"),
+    ],
+    ids=["latin-1", "utf-16", "utf-16 without a BOM", "cut gzip"],
+)
+def test_unreadable_files_name_the_cause(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_lines(write(name, content))
+
+
+def test_lines_are_whole_across_chunks(write):
+    lines = [f"{number} 学校" * (number % 7) for number in range(40_000)]
+    assert read_lines(write("big", "\r\n".join(lines) + "\r\n")) == lines
+
+
+def test_a_failed_write_changes_nothing(write, tmp_path):
+    file = write("folder/file", "old")
+    with pytest.raises(KeyboardInterrupt), atomic_file(file) as partial:
+        partial.write_text("new")
+        raise KeyboardInterrupt
+    with pytest.raises(KeyboardInterrupt), atomic_folder(file.parent):
+        raise KeyboardInterrupt
+    assert sorted(tmp_path.rglob("*")) == [file.parent, file] and file.read_text() == "old"
+
+
+def test_a_write_keeps_permissions_and_links(write, tmp_path):
+    file, link = write("file", "old"), tmp_path / "link"
+    file.chmod(0o600)
+    link.symlink_to(file)
+    write_atomic(link, "new")
+    assert (link.is_symlink(), file.read_text(), stat.S_IMODE(file.stat().st_mode)) == (True, "new", 0o600)
