@@ -4,6 +4,7 @@ import argparse
 import logging
 import os
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str], defau
     add("--spelling", metavar="FOLDER", help="a word list from `gec-hub spelling build`, for the corrector")
     add("--threshold", type=float, help="higher gives fewer, surer edits (default: the model's)")
     add("--device", help="cpu, cuda and so on")
+    add("--precision", choices=["auto", "fp32", "bf16", "int8"], help="default: the model's")
     add("--check", action="store_true", help="exit with status 1 if any error is found")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=formats, help=f"default: {default}")
@@ -40,14 +42,30 @@ def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str], defau
         output.add_argument(
             f"--{name}", dest="format", action="store_const", const=name, help=f"--format {name}"
         )
-    add("--color", choices=["auto", "always", "never"], default="auto", help="default: on a terminal")
+    add_colour_option(parser)
+
+
+def add_colour_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--color", choices=["auto", "always", "never"], help="default: on a terminal")
+
+
+def wants_colour(args: argparse.Namespace) -> bool:
+    automatic = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return args.color == "always" or (args.color != "never" and automatic)
+
+
+def _launched() -> bool:
+    """Under `accelerate launch`, every process reads every document and predicts its share."""
+    return int(os.environ.get("WORLD_SIZE", 1)) > 1
 
 
 def _load(args: argparse.Namespace, language: Language | None) -> "Proofreader":
     from gec_hub import systems
 
-    given = {name: getattr(args, name) for name in ("spelling", "threshold", "device")}
+    given = {name: getattr(args, name) for name in ("spelling", "threshold", "device", "precision")}
     options = {name: value for name, value in given.items() if value is not None}
+    if _launched():
+        options["shard"] = True
     if language:
         return systems.default(language, **options)
     proofreader = systems.load(args.model, **options)
@@ -96,17 +114,17 @@ def run(args: argparse.Namespace, for_one: str, for_several: str, detect: bool, 
 
     paths = files.find(args.files or ["-"])
     form = render.FORMATS[args.format or (for_one if paths == (args.files or ["-"])[:1] else for_several)]
-    automatic = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    colour = args.color == "always" or (args.color == "auto" and automatic)
-    job, failed = _Job(args, detect), 0
+    if "-" in paths and _launched():
+        raise GecError("several processes cannot share standard input; name a file")
+    job, colour, failed = _Job(args, detect), wants_colour(args), 0
     for path in paths:
         corrections = job.corrections(path)
         try:
-            _print(
-                form(
-                    files.rewrite(path, corrections) if in_place else corrections, render.Target(path, colour)
-                )
-            )
+            if _launched() and int(os.environ.get("RANK", 0)):
+                deque(corrections, maxlen=0)
+            else:
+                kept = files.rewrite(path, corrections) if in_place else corrections
+                _print(form(kept, render.Target(path, colour)))
         except GecError as error:
             if len(paths) == 1:
                 raise

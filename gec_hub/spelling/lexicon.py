@@ -42,6 +42,11 @@ def built_in() -> tuple[Counts, Counts]:
     )
 
 
+def _size(counts: Mapping[str, int]) -> int:
+    """A small corpus is weighed as part of a million words, or each of its words would look common."""
+    return max(sum(counts.values()), 1_000_000)
+
+
 class _Pairs(NamedTuple):
     counts: Mapping[str, int]
     total: int
@@ -53,7 +58,7 @@ class Lexicon:
 
     def __init__(self, corpora: Sequence[Counts]):
         self.corpora = corpora
-        self._shares = [(one.words, 1 / len(corpora) / (sum(one.words.values()) or 1)) for one in corpora]
+        self._shares = [(one.words, 1 / len(corpora) / _size(one.words)) for one in corpora]
 
     def __contains__(self, word: str) -> bool:
         return any(word in words for words, _ in self._shares)
@@ -76,7 +81,7 @@ class Lexicon:
     @cached_property
     def _pairs(self) -> list[_Pairs]:
         tables = filter(None, (corpus.pairs() for corpus in self.corpora))
-        return [_Pairs(table, sum(table.values()), min(table.values())) for table in tables]
+        return [_Pairs(table, _size(table), min(table.values())) for table in tables]
 
     def pair_probability(self, first: str, second: str) -> float:
         key = f"{first} {second}"

@@ -69,7 +69,7 @@ def test_a_corpus_adds_its_words(cli, write, tmp_path):
     corpus = write("corpus.txt", "\ufeffThe Zorblax, a zorblax.\r\nOur zorblax has a goverment.\r\n")
     assert json.loads(cli("spelling", "build", corpus, "--out", tmp_path / "own", "--json").out)["words"] == 1
     checker = spelling.load(tmp_path / "own")
-    assert corrected(text.replace("zorblax", "zorblaxx"), checker) == text.replace("goverment", "government")
+    assert corrected(text.replace("zorblax", "zorblx"), checker) == text.replace("goverment", "government")
     assert cli("spelling", "suggest", "zorblax", "--model", tmp_path / "own").out == "zorblax: known\n"
 
 

@@ -1,0 +1,80 @@
+"""Any corpus's examples as tokenised pairs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from gec_hub.core import Edit, Example, apply_edits, apply_to_tokens
+from gec_hub.documents.spacing import Spacing, curl
+from gec_hub.text import tokenize
+from gec_hub.text.align import Gap, gaps
+
+
+class Side(NamedTuple):
+    words: list[str]
+    spaces: list[bool]
+    """Whether a space is written before each word but the first."""
+
+
+class Tokenised(NamedTuple):
+    source: Side
+    target: Side
+    changes: list[Gap]
+
+
+def fold(word: str) -> str:
+    """The form in which words are matched."""
+    return word.lower().replace("’", "'")
+
+
+def _written(text: str, language: str) -> Side:
+    tokens = tokenize(text, language)
+    words = [token.text for token in tokens]
+    if language == "en" and "’" in text:
+        words = [word.replace("’", "'") for word in words]
+    return Side(words, [left.end < right.start for left, right in pairwise(tokens)])
+
+
+def _spaced(words: list[str]) -> Side:
+    return Side(words, [Spacing.ENGLISH.between(*pair) for pair in pairwise(curl(words, in_quotes=False))])
+
+
+def _gold(words: Sequence[str], edits: Sequence[Edit]) -> list[Gap]:
+    changes, shift = [], 0
+    for start, end, replacement, *_ in sorted(edits, key=lambda edit: edit[:2]):
+        if replacement is not None and (new := replacement.split()) != words[start:end]:
+            changes.append((start, end, start + shift, start + shift + len(new)))
+            shift += len(new) - (end - start)
+    return changes
+
+
+def _corrected(example: Example, text: str | None, edits: Sequence[Edit] | None) -> str | None:
+    """None where errors are only flagged, since the text would then pass for correct."""
+    if edits and all(edit.replacement is None for edit in edits):
+        return None
+    if text is not None or edits is None:
+        return text
+    if example.unit == "word":
+        return " ".join(apply_to_tokens(example.source.split(), edits))
+    return apply_edits(example.source, edits)
+
+
+def tokenise(example: Example, language: str) -> Iterator[Tokenised]:
+    """One pair for each reference. Tokenised English keeps its words and gold edits; the rest is aligned.
+
+    Segmented Japanese and Chinese are segmented afresh, as queries will be.
+    """
+
+    def side(text: str) -> Side:
+        if example.unit == "char":
+            return _written(text, language)
+        return _spaced(text.split()) if language == "en" else _written("".join(text.split()), language)
+
+    source = side(example.source)
+    for text, edits, _ in example.references:
+        if edits and example.unit == "word" and language == "en":
+            if changes := _gold(source.words, edits):
+                yield Tokenised(source, _spaced(apply_to_tokens(source.words, edits)), changes)
+        elif (corrected := _corrected(example, text, edits)) is not None:
+            target = source if corrected == example.source else side(corrected)
+            yield Tokenised(source, target, gaps(source.words, target.words))

@@ -1,0 +1,109 @@
+"""Sentence vectors for reranking: the mean of word2vec's vectors, or of a Hub encoder's last layer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gec_hub.core import InputError
+from gec_hub.retrieval.index import Index, Sentences
+from gec_hub.retrieval.tables import Array
+
+_SIZE = 64
+_TRAINING_WORDS, _MOST_EPOCHS = 12_000_000, 10
+_BATCH = 4096
+
+
+def quantise(vectors: Array) -> Array:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.rint(127 * vectors / np.maximum(lengths, 1e-9)).astype(np.int8)
+
+
+def batches(count: int) -> Iterator[Array]:
+    return (np.arange(start, min(start + _BATCH, count)) for start in range(0, count, _BATCH))
+
+
+@dataclass
+class _Corpus:
+    """Both sides of every `step`th pair, as lists of folded numbers."""
+
+    sides: Sequence[Sentences]
+    step: int
+
+    def __iter__(self) -> Iterator[list[int]]:
+        for pairs in batches(len(self.sides[0].starts) - 1):
+            for side in self.sides:
+                words, starts = side.joined(pairs[:: self.step])
+                yield from (sentence.tolist() for sentence in np.split(words, starts[1:]))
+
+
+def train_word2vec(sources: Sentences, targets: Sentences) -> Array:
+    """A row for each folded word, of zeros where it was not seen. One thread keeps the result repeatable.
+
+    The vectors are centred, since those of a small corpus all point nearly the same way.
+    """
+    from gensim.models import Word2Vec
+
+    length = len(sources.codes) + len(targets.codes)
+    corpus = _Corpus([sources, targets], -(-length // _TRAINING_WORDS))
+    epochs = min(_MOST_EPOCHS, max(1, _TRAINING_WORDS // length))
+    model = Word2Vec(corpus, vector_size=_SIZE, min_count=1, workers=1, epochs=epochs, seed=0)
+    vectors = np.zeros((sources.folded.max() + 1, _SIZE), np.float16)
+    vectors[model.wv.index_to_key] = model.wv.vectors - model.wv.vectors.mean(0)
+    vectors[:2] = 0
+    return vectors
+
+
+def mean_vectors(word_vectors: Array, sentences: Sentences, pairs: Array) -> Array:
+    from scipy.sparse import csr_array
+
+    words, starts = sentences.joined(pairs)
+    bags = csr_array(
+        (np.ones(len(words), np.float32), words, [*starts, len(words)]), (len(pairs), len(word_vectors))
+    )
+    return bags @ word_vectors
+
+
+class HubEncoder:
+    def __init__(self, name: str):
+        from transformers import AutoModel, AutoTokenizer
+
+        try:
+            self.tokenizer, self.model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            reason = str(error).strip().partition("\n")[0]
+            raise InputError(f"cannot load the encoder {name}; check its name ({reason})") from error
+        self.length = min(self.tokenizer.model_max_length, 256)
+
+    def __call__(self, texts: Sequence[str]) -> Array:
+        import torch
+
+        order, means = np.argsort([len(text) for text in texts]), []
+        for start in range(0, len(texts), 32):
+            batch = [texts[index] for index in order[start : start + 32]]
+            inputs = self.tokenizer(
+                batch, padding=True, truncation=True, max_length=self.length, return_tensors="pt"
+            )
+            with torch.inference_mode():
+                mask = inputs["attention_mask"][..., None]
+                means.append(
+                    ((self.model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)).float().numpy()
+                )
+        return np.concatenate(means)[order.argsort()]
+
+
+class Reranker:
+    def __init__(self, index: Index):
+        self.index = index
+        self.encoder = HubEncoder(name) if (name := index.manifest.get("encoder")) else None
+
+    def vector(self, text: str, numbers: Sequence[int]) -> Array:
+        if self.encoder:
+            vector = self.encoder([text])[0]
+        else:
+            vector = self.index.arrays["word_vectors"][list(numbers)].sum(0, dtype=np.float32)
+        return vector / max(np.linalg.norm(vector), 1e-9)
+
+    def cosines(self, vector: Array, pairs: Array) -> Array:
+        rows = self.index.arrays["vectors"][pairs].astype(np.float32)
+        return rows @ vector / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1)
