@@ -6,6 +6,7 @@ a `Block` keeps every `A` line as written. `to_example` is the reading that ever
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from sys import intern
 from typing import NamedTuple
 
 from gec_hub.core import Edit, Example, InputError, Reference
@@ -57,6 +58,7 @@ def _annotation(text: str, name: StrPath | None, line: int) -> Annotation:
         span, kind, rest = text[2:].split("|||", 2)
         correction, required, comment, annotator = rest.rsplit("|||", 3)
         start, end = span.split()
+        kind, required, comment = intern(kind), intern(required), intern(comment)  # A few values, repeated.
         return Annotation(int(start), int(end), kind, correction, int(annotator), line, required, comment)
     except ValueError:
         shape = "A START END|||TYPE|||CORRECTION|||REQUIRED|||-NONE-|||ANNOTATOR"

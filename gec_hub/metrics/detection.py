@@ -117,7 +117,11 @@ class Cged(_Levels):
         self.options |= {"gold": digest((gold.ids, truth)), "refs": 1}
 
     def _items(self, errors: Sequence[Diagnosis]) -> list[set[Any]]:
-        items = [{True for _ in errors}, {error.type for error in errors}, {error[:3] for error in errors}]
+        items: list[set[Any]] = [
+            {True for _ in errors},
+            {error.type for error in errors},
+            {error[:3] for error in errors},
+        ]
         return items[: len(self.levels)]
 
     def statistics(self, checked: Checked) -> Any:

@@ -12,15 +12,13 @@ from gec_hub.formats.lines import read_lines
 from gec_hub.formats.m2 import Annotation, Block, format_block, parse_m2, to_example
 
 words = st.lists(st.sampled_from(["a", "|", "S", "A", "を", "-NONE-", '"']), max_size=4).map(" ".join)
-annotations = st.builds(
-    Annotation,
-    st.integers(-1, 9),
-    st.integers(-1, 9),
-    st.sampled_from(["X", "noop"]),
-    words,
-    st.integers(0, 11),
+spans, kinds = st.integers(-1, 9), st.sampled_from(["X", "noop"])
+annotations = st.tuples(spans, spans, kinds, words, st.integers(0, 11)).map(
+    lambda fields: Annotation(*fields)
 )
-blocks = st.builds(Block, st.tuples(words), st.lists(annotations, max_size=4).map(tuple))
+blocks = st.tuples(st.tuples(words), st.lists(annotations, max_size=4).map(tuple)).map(
+    lambda own: Block(*own)
+)
 
 
 @given(st.lists(blocks, max_size=4))

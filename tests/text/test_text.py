@@ -46,7 +46,10 @@ def test_sentences(language, sentences):
 def test_tokens_and_sentences_cover_everything_but_white_space(language, text):
     tokens = tokenize(text, language)
     assert all(token.text == text[token.start : token.end] for token in tokens)
-    assert "".join(token.text for token in tokens) == "".join(text.split())
+    # MeCab cannot be shown a NUL, so in Japanese it is no token.
+    assert "".join(token.text for token in tokens).replace("\0", "") == "".join(text.split()).replace(
+        "\0", ""
+    )
     assert "".join("".join(text[a:b] for a, b in split_sentences(text, language)).split()) == "".join(
         text.split()
     )

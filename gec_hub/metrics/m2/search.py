@@ -81,7 +81,7 @@ def _find_path(nodes: Any, edits: Any, text: Any, rules: Any, removed: Any, stat
                     node.pending &= ~arcs
                 quiet = 0
                 _relax(nodes, tail, arcs, sweep, edits, text, rules, removed, states)
-        arcs = _MERGED if arcs == _STEPS else _STEPS
+        arcs = np.int64(_MERGED if arcs == _STEPS else _STEPS)
         sweep += 1
 
 
