@@ -68,6 +68,7 @@ def test_the_demo_and_evaluate_work(python):
 
 
 def test_scoring_works_with_nowhere_to_cache(python):
-    script = "import gec_hub;"
-        "print(gec_hub.score(['ab'], sources=['xx'], references=['ac'], metric='char_f').main.value)"
-    assert python("-c", script, XDG_CACHE_HOME=os.devnull).stdout == "0.5\n"
+    call = "gec_hub.score(['ab'], sources=['xx'], references=['ac'], metric='char_f')"
+    assert (
+        python("-c", f"import gec_hub; print({call}.main.value)", XDG_CACHE_HOME=os.devnull).stdout == "0.5\n"
+    )

@@ -139,12 +139,16 @@ def _check_text(
     lines = match_lines(sources, lines, name)
     notes = _notes(sources, lines, name, as_is)
     language = language_of(sources)
-    if as_is or not needs_projection(sources, lines, language):
+    if as_is:
         return Checked(lines, False, tuple(notes))
+    # Editors and language models write no-break spaces, which GLEU+ would not split at.
+    spaced = [h if "\xa0" in s else h.replace("\xa0", " ") for s, h in zip(sources, lines, strict=True)]
+    if not needs_projection(sources, spaced, language):
+        return Checked(spaced, spaced != lines, tuple(notes))
     note = (
         "not tokenised like the sources, so their tokenisation was projected onto it; --as-is turns that off"
     )
-    return Checked(project(sources, lines, language, guides), True, (note, *notes))
+    return Checked(project(sources, spaced, language, guides), True, (note, *notes))
 
 
 def _check_labels(

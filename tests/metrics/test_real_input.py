@@ -152,3 +152,10 @@ def test_unicode_separators_do_not_end_a_line(write, m2, separator):
 def test_untokenised_references_follow_the_sources():
     given = {"sources": ["He go , I go ."], "references": ["He goes, I go."], "metric": "m2"}
     assert gec_hub.score(["He goes , I go ."], **given).main.value == 1
+
+
+def test_no_break_spaces_are_spaces():
+    lines = read_lines(OUTPUT)
+    odd = [line.replace(" ", "\xa0", 1) for line in lines]
+    clean, fixed = (gec_hub.score(h, gold=GOLD, metric="gleu").main for h in (lines, odd))
+    assert fixed.value == clean.value > gec_hub.score(odd, gold=GOLD, metric="gleu", as_is=True).main.value
