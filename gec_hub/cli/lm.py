@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from gec_hub.cli.output import add_json_option, print_json, print_table
+from gec_hub.cli.actions import actions
+from gec_hub.cli.output import print_json, print_table
 from gec_hub.core import LANGUAGES, InputError
 from gec_hub.formats.lines import iter_lines
 
@@ -22,25 +23,21 @@ def _add_symbol_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def action(name: str, function: Any, summary: str) -> argparse.ArgumentParser:
-        command = actions.add_parser(name, help=summary, description=summary)
-        command.set_defaults(function=function)
-        add_json_option(command)
-        return command
-
+    action = actions(parser)
     text: dict[str, Any] = {"nargs": "*", "default": ["-"], "help": "one sentence a line (default: stdin)"}
+    paragraphs: dict[str, Any] = {"action": "store_true", "help": "split lines into sentences; needs --lang"}
     build = action("build", _build, "estimate a modified Kneser-Ney model")
     build.add_argument("text", **text)
     build.add_argument("--out", required=True, metavar="DIR", help="a new folder for the model")
     build.add_argument("--order", type=int, default=5, help="default: 5")
+    build.add_argument("--paragraphs", **paragraphs)
     _add_symbol_options(build)
 
     count = action("count", _count, "print every n-gram with its count")
     count.add_argument("text", **text)
     count.add_argument("--out", metavar="DIR", help="save the counts to a new folder instead")
     count.add_argument("--order", type=int, default=3, help="default: 3")
+    count.add_argument("--paragraphs", **paragraphs)
     _add_symbol_options(count)
 
     convert = action("import", _import, "convert an ARPA file to a model that opens at once")
@@ -61,6 +58,14 @@ def _lines(args: argparse.Namespace) -> Iterator[str]:
     return chain.from_iterable(map(iter_lines, args.text))
 
 
+def _corpus(args: argparse.Namespace) -> Iterator[str]:
+    from gec_hub.lm.encoder import sentences_of
+
+    if args.paragraphs and not args.lang:
+        raise InputError("--paragraphs needs the text's language; add --lang")
+    return sentences_of(_lines(args), args.lang) if args.paragraphs else _lines(args)
+
+
 def _encoder(args: argparse.Namespace) -> Any:
     from gec_hub.lm import Encoder, read_classes
 
@@ -77,14 +82,14 @@ def _print_sizes(args: argparse.Namespace, sizes: list[int]) -> None:
 def _build(args: argparse.Namespace) -> None:
     from gec_hub.lm import NgramModel
 
-    _print_sizes(args, NgramModel.build(_lines(args), args.out, args.order, _encoder(args)).sizes)
+    _print_sizes(args, NgramModel.build(_corpus(args), args.out, args.order, _encoder(args)).sizes)
 
 
 def _count(args: argparse.Namespace) -> None:
     from gec_hub.lm import NgramCounts
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        counts = NgramCounts.build(_lines(args), args.out or scratch, args.order, _encoder(args))
+        counts = NgramCounts.build(_corpus(args), args.out or scratch, args.order, _encoder(args))
         if args.out:
             _print_sizes(args, counts.sizes)
         elif args.json:

@@ -4,9 +4,12 @@ A context is the number of the n-gram's first n - 1 words, plus at least 1, so k
 zero marks an empty row. Tables are probed a cache line at a time, and loops over them prefetch.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.lm.intrinsics import BUCKET, prefetch, scan_bucket
 
 CONTEXT, WORD, VALUE, TARGET = range(4)
@@ -15,7 +18,7 @@ _AHEAD = 16
 
 
 @njit(forceinline=True)
-def home(context: int, word: int, start: int, stop: int) -> int:
+def home(context: int, word: int, start: int, stop: int) -> Any:
     """The row in [start, stop) where the search for an arc begins."""
     key = (np.uint64(context) << np.uint64(32) | np.uint64(word)) * np.uint64(0x9E3779B97F4A7C15)
     key = (key ^ key >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
@@ -43,7 +46,7 @@ def find(arcs: np.ndarray, context: int, word: int, start: int, stop: int) -> in
     return probe(arcs, context, word, home(context, word, start, stop), start, stop)
 
 
-@njit(cache=True, nogil=True)
+@kernel("the n-gram table builder")
 def place(
     arcs: np.ndarray, contexts: np.ndarray, words: np.ndarray, values: np.ndarray, targets: np.ndarray
 ) -> None:
@@ -56,7 +59,7 @@ def place(
         arcs[row, VALUE], arcs[row, TARGET] = values[index], targets[index]
 
 
-@njit(cache=True, nogil=True)
+@kernel("the n-gram numbering")
 def _number(
     arcs: np.ndarray,
     tally: np.ndarray,

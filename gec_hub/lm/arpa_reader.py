@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 
 from gec_hub.core import InputError
+from gec_hub.core.jit import kernel
 from gec_hub.formats.lines import StrPath, iter_lines, open_binary
 from gec_hub.lm.arcs import Numbering
 from gec_hub.lm.counting import Level, check_order, unigram_level
@@ -63,7 +64,7 @@ def _number(data: np.ndarray, at: int) -> tuple[float, int]:
     return (sign * value * 10.0**exponent if valid and is_space(data[at]) else np.nan), _skip(data, at)
 
 
-@njit(cache=True, nogil=True)
+@kernel("the ARPA reader")
 def _parse(
     vocabulary: Arrays, data: np.ndarray, ngrams: np.ndarray, log10: np.ndarray, backoffs: np.ndarray
 ) -> int:

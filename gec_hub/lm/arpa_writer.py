@@ -6,6 +6,7 @@ from typing import IO, cast
 import numpy as np
 from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.formats.atomic import atomic_file
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import TARGET, VALUE
@@ -39,7 +40,7 @@ def _put_number(out: np.ndarray, at: int, value: float) -> int:
     return end - (end - 1 == point)
 
 
-@njit(cache=True, nogil=True)
+@kernel("the ARPA writer")
 def _format(
     text: np.ndarray, starts: np.ndarray, ngrams: np.ndarray, log10: np.ndarray, backoffs: np.ndarray
 ) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.lm.arcs import CONTEXT, TARGET, VALUE, find, home, probe
 from gec_hub.lm.intrinsics import BUCKET, prefetch
 from gec_hub.lm.vocabulary import END
@@ -51,7 +52,7 @@ def step(model: Automaton, state: int, word: int) -> tuple[float, int]:
     return total + _real(model.arcs[row, VALUE]), np.int64(model.arcs[row, TARGET])  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True)
+@kernel("the n-gram scorer")
 def score_lines(model: Automaton, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """What `step` gives for each token of lines that end in END.
 

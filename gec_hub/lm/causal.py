@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from gec_hub.core import InputError
+from gec_hub.lm.pretrained import load_pretrained
 from gec_hub.lm.protocol import Scores, offsets_of
 
 WINDOW = 1024
@@ -64,19 +65,8 @@ class CausalModel:
 
     @classmethod
     def load(cls, name: str) -> "CausalModel":
-        from accelerate import PartialState
-        from transformers import AutoModelForCausalLM, AutoTokenizer
-
-        try:
-            model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-            tokenizer = AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                "not a model from `gec-hub lm build`, an ARPA file or a causal model on the Hub "
-                f"({str(error).splitlines()[0]})",
-                name,
-            ) from error
-        return cls(model.to(PartialState().device), tokenizer)
+        expected = "a model from `gec-hub lm`, an ARPA file or a causal model on the Hub"
+        return cls(*load_pretrained("AutoModelForCausalLM", name, expected))
 
     @torch.inference_mode()
     def _logits(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:

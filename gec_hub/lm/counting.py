@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gec_hub.core import InputError
+from gec_hub.core.jit import kernel
 from gec_hub.lm.arcs import NONE, Numbering
 from gec_hub.lm.vocabulary import BEGIN, END
 
@@ -29,7 +29,7 @@ def unigram_level(values: np.ndarray) -> Level:
     return Level(empty, np.arange(len(values), dtype=np.uint32), empty, values)
 
 
-@njit(cache=True, nogil=True)
+@kernel("the histogram")
 def histogram(numbers: np.ndarray, size: int) -> np.ndarray:
     """`np.bincount` without its 64-bit copy of the input."""
     counts = np.zeros(size, np.uint32)
@@ -38,21 +38,23 @@ def histogram(numbers: np.ndarray, size: int) -> np.ndarray:
     return counts
 
 
-@njit(cache=True, nogil=True)
+@kernel("the n-gram extender")
 def _extend(
     ids: np.ndarray, numbers: np.ndarray, counts: np.ndarray, opening: int, prefixes: np.ndarray
 ) -> np.ndarray:
     """Fill in the prefix of the next longer n-gram at each token, and say which must occur only once."""
     unique = np.empty(len(ids), np.bool_)
-    prefix, prefix_once = opening, False
+    prefix, prefix_once = np.int64(opening), False
     for index in range(len(ids)):
         once = numbers[index] == NONE or counts[numbers[index]] == 1
         prefixes[index], unique[index] = prefix, once or prefix_once or prefix == NONE
-        prefix, prefix_once = (opening, False) if ids[index] == END else (np.int64(numbers[index]), once)
+        prefix, prefix_once = (
+            (np.int64(opening), False) if ids[index] == END else (np.int64(numbers[index]), once)
+        )
     return unique
 
 
-@njit(cache=True, nogil=True)
+@kernel("the n-gram counter")
 def _collect(
     numbers: np.ndarray, prefixes: np.ndarray, ids: np.ndarray, suffixes: np.ndarray, level: Level
 ) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import CONTEXT, TARGET, VALUE, find
 from gec_hub.lm.counting import Level, check_order, count_ngrams
@@ -14,7 +14,7 @@ from gec_hub.lm.table import NgramTable
 from gec_hub.lm.vocabulary import split
 
 
-@njit(cache=True, nogil=True)
+@kernel("the count lookup")
 def _lookup(arcs: np.ndarray, bounds: np.ndarray, ngrams: np.ndarray) -> np.ndarray:
     counts = np.zeros(len(ngrams), np.int64)
     for index in range(len(ngrams)):

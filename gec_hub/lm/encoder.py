@@ -1,6 +1,6 @@
 """How an n-gram model turns text into symbols: words, characters, or the classes of words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from gec_hub.core import InputError, Language, LimitError, Unit
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.lm.protocol import batched
 from gec_hub.lm.vocabulary import END, SPECIALS, Vocabulary, split
-from gec_hub.text import guess_language, tokenize
+from gec_hub.text import guess_language, split_sentences, tokenize
 
 MAX_TOKENS = (1 << 31) - 1
 
@@ -27,6 +27,11 @@ def read_classes(path: StrPath) -> dict[str, str]:
     if not classes:
         raise InputError("no classes here; put a word and its class on each line", path)
     return classes
+
+
+def sentences_of(paragraphs: Iterable[str], language: Language) -> Iterator[str]:
+    for text in paragraphs:
+        yield from (text[start:end] for start, end in split_sentences(text, language))
 
 
 class Encoder:
@@ -70,11 +75,11 @@ class Encoder:
         return self._symbols_of(self._members.encode(self._spaced(lines), grow and self._class_of is None))
 
     def read_corpus(self, lines: Iterable[str]) -> np.ndarray:
-        """Encode a stream of training text, and add its words to the vocabulary."""
+        """Encode a stream of training text, less its blank lines, and add its words to the vocabulary."""
         blocks, tokens = [np.empty(0, np.uint32)], 0
-        for batch in batched(lines, 4096):
+        for batch in batched(filter(str.strip, lines), 4096):
             if not tokens:
-                self._check_segmented(batch[:200])
+                self.check_segmented(batch[:200])
             blocks.append(self.encode(batch, grow=True))
             tokens += len(blocks[-1])
             if tokens > MAX_TOKENS:
@@ -84,14 +89,15 @@ class Encoder:
             raise InputError("the corpus has no text; give it one sentence a line")
         return ids
 
-    def _check_segmented(self, lines: Sequence[str]) -> None:
+    def check_segmented(self, lines: Sequence[str]) -> None:
+        """Refuse raw Japanese or Chinese where each line would be taken for one word."""
         sample = " ".join(line[:1000] for line in lines)
         if self.unit == "word" and not self.language and len(sample) > 6 * len(sample.split()) + len(lines):
             language = guess_language(sample)
             if language != "en":
                 raise InputError(
-                    f"this text has no spaces between its words; pass --lang {language} to split it into "
-                    "words, or --unit char"
+                    "this text has no spaces between its words; split it, or build or import the model "
+                    f"with --lang {language} or --unit char"
                 )
 
     def save(self, folder: Path) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gec_hub.core import InputError
-from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.atomic import atomic_folder, write_atomic
 from gec_hub.formats.lines import StrPath
 
 FORMAT = 1
@@ -26,7 +26,7 @@ def kind_of(folder: StrPath) -> str | None:
 
 def write_config(folder: Path, kind: str, fields: Mapping[str, Any]) -> None:
     config = {"model_type": kind, "format": FORMAT, **fields}
-    (folder / "config.json").write_text(json.dumps(config, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    write_atomic(folder / "config.json", json.dumps(config, indent=2, ensure_ascii=False) + "\n")
 
 
 def read_config(folder: StrPath, kind: str) -> dict[str, Any]:

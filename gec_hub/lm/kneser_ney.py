@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.lm.counting import Level, histogram
 from gec_hub.lm.vocabulary import BEGIN
 
@@ -33,7 +33,7 @@ def _discounts(counts: np.ndarray, order: int) -> np.ndarray:
     return np.array(_FALLBACK)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel("Kneser-Ney smoothing")
 def _interpolate(level: Level, discounts: np.ndarray, lower: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each n-gram's probability, and each context's weight for the order below."""
     counts = level.values

@@ -16,7 +16,10 @@ from gec_hub.lm.folders import new_folder
 from gec_hub.lm.kneser_ney import smooth
 from gec_hub.lm.protocol import Scores, frequency_log10
 from gec_hub.lm.table import NgramTable
-from gec_hub.lm.vocabulary import BEGIN, END
+from gec_hub.lm.vocabulary import BEGIN, END, UNKNOWN
+
+_ENOUGH_LINES = 20
+"""Enough mostly unknown lines to tell text that is not split into words from a stray foreign line."""
 
 
 class NgramModel(NgramTable):
@@ -61,6 +64,8 @@ class NgramModel(NgramTable):
 
     def score(self, lines: Sequence[str]) -> Scores:
         ids = self.encoder.encode(lines)
+        if len(lines) >= _ENOUGH_LINES and 2 * np.count_nonzero(ids == UNKNOWN) > len(ids) - len(lines):
+            self.encoder.check_segmented(lines[:200])
         offsets = np.concatenate([[0], np.flatnonzero(ids == END) + 1])
         return Scores(ids, score_lines(self.automaton, ids, offsets), offsets)
 

@@ -1,4 +1,4 @@
-"""A model's perplexity on a stream of text."""
+"""A model's perplexity on a stream of text. Blank lines are not sentences."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Perplexity(NamedTuple):
 
 def perplexity(model: LanguageModel, lines: Iterable[str]) -> Perplexity:
     log10, count, tokens, unknown = 0.0, 0, 0, 0
-    for batch in batched(lines, 4096):
+    for batch in batched(filter(str.strip, lines), 4096):
         scores = model.score(batch)
         log10 += float(scores.log10.sum(dtype=np.float64))
         count, tokens = count + len(batch), tokens + len(scores.ids)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numba import njit
 
+from gec_hub.core.jit import kernel
 from gec_hub.lm.intrinsics import scan_word
 
 UNKNOWN, BEGIN, END = 0, 1, 2
@@ -41,8 +43,8 @@ def _read_key(data: np.ndarray, start: int) -> tuple[np.uint64, int]:
 
 
 @njit(forceinline=True)
-def _home(key: np.uint64, size: int) -> int:
-    return int((((key * _MIX) >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32))
+def _home(key: np.uint64, size: int) -> Any:
+    return np.int64((((key * _MIX) >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32))
 
 
 @njit(forceinline=True)
@@ -51,7 +53,8 @@ def read_word(
 ) -> tuple[int, int]:
     """The id of the word at `start`, or -1 if it has none, and its end. `data` is from `as_bytes`."""
     key, end = _read_key(data, start)
-    slot, found = np.int64(_home(key, len(slots))), -1
+    slot = _home(key, len(slots))
+    found: Any = -1
     while found < 0 and slots[slot, 0]:
         if slots[slot, 0] == key:
             found = np.int64(slots[slot, 1])
@@ -65,17 +68,22 @@ def read_word(
     return found, end
 
 
-@njit(cache=True)
-def _index(slots: np.ndarray, text: np.ndarray, starts: np.ndarray, first: int, stop: int) -> None:
-    for word in range(first, stop):
-        key, _ = _read_key(text, starts[word])
-        slot = np.int64(_home(key, len(slots)))
-        while slots[slot, 0]:
-            slot = slot + 1 if slot + 1 < len(slots) else 0
-        slots[slot, 0], slots[slot, 1] = key, word
+@njit(forceinline=True)
+def _insert(slots: np.ndarray, text: np.ndarray, start: int, word: int) -> None:
+    key, _ = _read_key(text, start)
+    slot = _home(key, len(slots))
+    while slots[slot, 0]:
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    slots[slot, 0], slots[slot, 1] = key, word
 
 
-@njit(cache=True, nogil=True)
+@kernel("the vocabulary index")
+def _index(slots: np.ndarray, text: np.ndarray, starts: np.ndarray, size: int) -> None:
+    for word in range(size):
+        _insert(slots, text, starts[word], word)
+
+
+@kernel("the word reader")
 def _encode(
     arrays: Arrays, size: int, data: np.ndarray, grow: bool, sentences: bool
 ) -> tuple[np.ndarray, int]:
@@ -97,7 +105,7 @@ def _encode(
                 at += 1
             text[at], starts[size + 1] = NEWLINE, at + 1
             size += 1
-            _index(slots, text, starts, word, size)
+            _insert(slots, text, starts[word], word)
         if not (sentences and BEGIN <= word <= END):
             ids[count] = max(word, UNKNOWN)
             count += 1
@@ -135,7 +143,7 @@ class Vocabulary:
 
     def _rehash(self, capacity: int) -> None:
         self._slots = np.zeros((capacity, 2), np.uint64)
-        _index(*self.arrays, 0, self._size)
+        _index(*self.arrays, self._size)
 
     def _reserve(self, length: int) -> None:
         """Make room for `length` bytes of new words."""

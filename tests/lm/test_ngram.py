@@ -19,7 +19,7 @@ from gec_hub.lm.vocabulary import END, UNKNOWN, Vocabulary
 
 
 def plain_counts(lines, order):
-    rows = [("<s>", *line.split(), "</s>") for line in lines]
+    rows = [("<s>", *line.split(), "</s>") for line in lines if line]
     return Counter(
         row[i : i + n] for row in rows for n in range(1, order + 1) for i in range(len(row) - n + 1)
     )
@@ -149,3 +149,10 @@ def test_lmplz_counts_and_perplexity(shared, tmp_path):
     assert model.sizes == [175_445, 1_194_350, 2_397_400, 2_942_554, 2_955_894]
     result = perplexity(model, iter_lines(data / "jfleg/dev/dev.ref0"))
     assert (result.tokens, round(result.perplexity, 2), round(result.log10, 2)) == (14_994, 309.92, -37353.77)
+
+
+def test_a_model_of_split_text_refuses_a_raw_corpus_but_not_a_stray_line(tmp_path):
+    model = NgramModel.build(["今日 は 晴れ です 。"], tmp_path)
+    assert model.score(["今日はとてもよい天気です。"]).lengths.tolist() == [2]
+    with pytest.raises(InputError, match="--lang ja"):
+        model.score(["今日はとてもよい天気です。"] * 20)
