@@ -82,7 +82,9 @@ def match_names(
     sources = next(filter(None, ([index for index in tier if index not in references] for tier in tiers)), [])
     if len(sources) > 1:
         both = " and ".join(repr(names[index]) for index in sources)
-        raise InputError(f"{both} could each be the source; rename one, or pass source_column=", path, line)
+        raise InputError(
+            f"{both} could each be the source; rename one, or name it with --source-column", path, line
+        )
     if not sources:
         return None
     keys = {index: _words(name).replace(" ", "_") for index, name in enumerate(names)}
@@ -149,7 +151,7 @@ def _without_unlike(rows: Sequence[Row], header: Row, columns: Columns, path: St
         message = (
             f"{target!r} does not hold corrected versions of {source!r}; write whole sentences there, or "
         )
-        raise InputError(message + "name the right column with target_columns=", path, header.line)
+        raise InputError(message + "name the right column with --target-column", path, header.line)
     others = columns.others | {at: header.cells[at] for at in unlike}
     return columns._replace(targets=[at for at in columns.targets if at not in unlike], others=others)
 

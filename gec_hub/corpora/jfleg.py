@@ -4,11 +4,16 @@ from gec_hub.corpora.corpus import Config, Corpus, Download, Split
 from gec_hub.corpora.readers import parallel_examples
 
 _SITE = "https://raw.githubusercontent.com/keisks/jfleg/master"
-_SUFFIXES = ("src", "ref0", "ref1", "ref2", "ref3")
 
 
-def _split(part: str, rows: int) -> Split:
-    return Split(parallel_examples, tuple(f"{part}.{suffix}" for suffix in _SUFFIXES), rows)
+def _config(description: str, source: str) -> Config:
+    ends = (source, "ref0", "ref1", "ref2", "ref3")
+    splits = {
+        name: Split(parallel_examples, tuple(f"{part}.{end}" for end in ends), rows)
+        for name, part, rows in (("validation", "dev", 754), ("test", "test", 747))
+    }
+    downloads = tuple(Download(f"{_SITE}/{part}/{part}.{end}") for part in ("dev", "test") for end in ends)
+    return Config(description, splits, downloads)
 
 
 CORPUS = Corpus(
@@ -21,11 +26,8 @@ CORPUS = Corpus(
     "Benchmark for Grammatical Error Correction. EACL. Michael Heilman et al. 2014. Predicting "
     "Grammaticality on an Ordinal Scale. ACL.",
     configs={
-        "official": Config(
-            "tokenised sentences with four references",
-            {"validation": _split("dev", 754), "test": _split("test", 747)},
-            tuple(Download(f"{_SITE}/{part}/{part}.{end}") for part in ("dev", "test") for end in _SUFFIXES),
-        )
+        "official": _config("tokenised sentences with four references", "src"),
+        "spellchecked": _config("the same, with the authors' spell-checked sources", "spellchecked.src"),
     },
     decisions=(
         "The space that ends every development line is removed.",

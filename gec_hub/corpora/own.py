@@ -43,9 +43,14 @@ _BLANK = {"-", "–", "—", "n/a"}
 _CELL_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#ERROR!"}
 
 
+def _clean(text: str) -> str:
+    """Text pasted from a page or a document brings no-break spaces, which would count as edits."""
+    return text.replace("\xa0", " ").strip()
+
+
 def _correction(text: str, source: str, report: Report) -> str:
     """A teacher's "OK" is not a rewrite of the sentence, and a dash is no correction."""
-    text = text.strip()
+    text = _clean(text)
     if len(text) < 12 and text != source:
         mark = text.casefold().rstrip(".!。")
         if mark in _NO_CHANGE and len(source) > len(mark) + 2:
@@ -59,14 +64,14 @@ def _correction(text: str, source: str, report: Report) -> str:
 def _example(
     number: int, cells: Sequence[Any], columns: Columns, unit: Unit, report: Report
 ) -> Example | None:
-    source = cells[columns.source].strip()
+    source = _clean(cells[columns.source])
     if not source or source in _CELL_ERRORS:
         report[f"rows dropped: {'a spreadsheet error for a source' if source else 'no source'}"] += 1
         return None
     texts = []
     for index in columns.targets:
-        for value in cells[index] if isinstance(cells[index], list) else [cells[index] or ""]:
-            if text := _correction(value, source, report):
+        for value in cells[index] if isinstance(cells[index], list) else [cells[index]]:
+            if text := _correction("" if value is None else value, source, report):
                 texts.append(text)
     if not texts:
         report["rows kept as not annotated: no correction"] += 1
@@ -117,7 +122,7 @@ def _read_jsonl(
             layouts[keys] = match_names(keys, source, targets, line, path)
         columns = layouts[keys]
         if columns is None:
-            remedy = "call them `source` and `target`, or pass source_column= and target_columns="
+            remedy = "call them `source` and `target`, or name them with --source-column and --target-column"
             raise InputError(f"found no sentence and correction among {list(keys)}; {remedy}", path, line)
         try:
             example = _example(number, list(record.values()), columns, unit, report)

@@ -2,7 +2,8 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 
 from gec_hub.core import Edit, Example, Reference, token_labels
 from gec_hub.corpora.copies import summary
@@ -40,8 +41,18 @@ def _units(text: str, example: Example) -> Sequence[str]:
     return text.split()
 
 
-def _digest(*parts: object) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
+def _new_checker(stack: ExitStack) -> Callable[[object], bool]:
+    """Says whether a value is new. A temporary database keeps the hashes, in bounded memory."""
+    import sqlite3
+
+    database = stack.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
+    database.executescript("PRAGMA cache_size = -200000; CREATE TABLE seen (hash INTEGER PRIMARY KEY)")
+
+    def is_new(value: object) -> bool:
+        key = int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=8).digest(), signed=True)
+        return database.execute("INSERT OR IGNORE INTO seen VALUES (?)", (key,)).rowcount == 1
+
+    return is_new
 
 
 def prepare(
@@ -60,7 +71,7 @@ def prepare(
     """
     from rapidfuzz.distance import Levenshtein
 
-    counts, seen = Report(), set()
+    counts = Report()
 
     def fault(example: Example, source: Sequence[str], reference: Reference) -> str | None:
         text = reference.text
@@ -74,23 +85,22 @@ def prepare(
             distance = Levenshtein.distance(source, _units(text, example), score_cutoff=max_distance)
             if distance > max_distance:
                 return "too many edits"
-        if deduplicate:
-            key = _digest(example.source, reference.edits if text is None else text)
-            if key in seen:
-                return "duplicate"
-            seen.add(key)
+        if is_new and not is_new((example.source, reference.edits if text is None else text)):
+            return "duplicate"
         return None
 
     measured = max_length is not None or max_distance is not None
-    for example in examples:
-        source = _units(example.source, example) if measured else example.source.strip()
-        faults = [fault(example, source, reference) for reference in example.references]
-        counts.update(f"pairs dropped: {name}" for name in faults or ["not annotated"] if name)
-        kept = tuple(
-            reference for reference, name in zip(example.references, faults, strict=True) if not name
-        )
-        if kept:
-            yield example if len(kept) == len(faults) else example._replace(references=kept)
+    with ExitStack() as stack:
+        is_new = _new_checker(stack) if deduplicate else None
+        for example in examples:
+            source = _units(example.source, example) if measured else example.source.strip()
+            faults = [fault(example, source, reference) for reference in example.references]
+            counts.update(f"pairs dropped: {name}" for name in faults or ["not annotated"] if name)
+            kept = tuple(
+                reference for reference, name in zip(example.references, faults, strict=True) if not name
+            )
+            if kept:
+                yield example if len(kept) == len(faults) else example._replace(references=kept)
     if counts:
         logger.warning(summary(counts))
     if report is not None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,12 +22,14 @@ from gec_hub.formats.lines import StrPath
 from gec_hub.hub.datasets_builder import Preparation
 from gec_hub.hub.datasets_schema import features
 
+logger = logging.getLogger(__name__)
+
 FORMAT = 1
 MANIFEST = "gec_hub_export.json"
 _PARQUET = re.compile(r"data/\w+-[0-9a-f]{16}\.parquet")
 
 Exported = dict[str, dict[str, dict[str, Any]]]
-"""By config and split: the `file`, its `rows`, and `notes` on what was repaired or dropped."""
+"""By config and split: the `file`, its `rows`, `notes` on repairs, and the hashes of its raw `inputs`."""
 
 
 def _digest(path: Path) -> str:
@@ -66,7 +69,26 @@ def _write_split(located: Located, split: str, preparation: Preparation, folder:
             rows += len(table)
     name = f"{split}-{_digest(path)}.parquet"
     path.replace(folder / name)
-    return {"file": f"data/{name}", "rows": rows, "notes": summary(report)}
+    inputs = {file.name: _digest(file) for file in located.paths if file.is_file()}
+    return {"file": f"data/{name}", "rows": rows, "notes": summary(report), "inputs": inputs}
+
+
+def _still_current(earlier: Exported, written: Exported) -> Exported:
+    """An earlier config goes if it was made from a raw file that has changed since."""
+
+    def inputs(splits: dict[str, dict[str, Any]]) -> list[tuple[str, str]]:
+        return [pair for split in splits.values() for pair in split["inputs"].items()]
+
+    now = dict(pair for splits in written.values() for pair in inputs(splits))
+    kept = {}
+    for config, splits in earlier.items():
+        if config in written or all(now.get(name, digest) == digest for name, digest in inputs(splits)):
+            kept[config] = splits
+        else:
+            logger.warning(
+                f"the config {config} is removed, since its raw files have changed; export it again"
+            )
+    return kept
 
 
 def _card(dataset: str, configs: Exported) -> str:
@@ -125,7 +147,8 @@ def export(
 ) -> Exported:
     """Write a corpus, by default in every config that the copy has, or a user's file.
 
-    Exporting again replaces the named configs and keeps the others. Filters apply to `train` alone.
+    Exporting again replaces the named configs and keeps the others, unless they are stale. Filters apply to
+    `train` alone.
     """
     folder, whole = Path(out), Preparation(labels=preparation.labels, readings=preparation.readings)
     if name in CORPORA and not configs:
@@ -144,7 +167,8 @@ def export(
             }
             for config, splits in located.items()
         }
-        _publish(folder, dataset, earlier | written, Path(staged))
-    for stale in filter(_PARQUET.fullmatch, _files(earlier) - _files(earlier | written)):
+        current = _still_current(earlier, written) | written
+        _publish(folder, dataset, current, Path(staged))
+    for stale in filter(_PARQUET.fullmatch, _files(earlier) - _files(current)):
         (folder / stale).unlink(missing_ok=True)
     return written

@@ -28,7 +28,7 @@ FEATURES = Features(
     }
 )
 _EDIT_TYPE = FEATURES.arrow_schema.field("edits").type.value_type.value_type
-_BATCH_ROWS, _BATCH_CHARACTERS = 2000, 1 << 22
+_BATCH_ROWS, _BATCH_CHARACTERS = 10_000, 1 << 22
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=dict).encode
 
 

@@ -34,6 +34,7 @@ def pairs(path, *arguments, **options):
 HEADED = [("source", "target"), *ROWS]
 FILES = {
     "excel.csv": "\ufeff" + table(HEADED),
+    "pasted.csv": table(HEADED).replace("She go", "She\xa0go"),
     "headless.csv": table(ROWS),
     "european.csv": table(HEADED, delimiter=";"),
     "declared.csv": "sep=;\n" + table(HEADED, delimiter=";"),

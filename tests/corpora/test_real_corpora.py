@@ -41,6 +41,7 @@ def edits(examples):
         ("conll2014 ten", 1312, 37667),
         ("conll2014 essays", 50, 5728),
         ("jfleg official dev", 754, 0),
+        ("jfleg spellchecked test", 747, 0),
         ("jfleg official test", 747, 0),
         ("wi_locness ABC train", 34308, 63683),
         ("wi_locness ABC dev", 3396, 6682),
@@ -102,6 +103,17 @@ def test_sentences_stand_where_their_offsets_say(load, name):
             sentence.source, sentence.metadata["offset"]
         )
         assert all(apply_edits(sentence.source, own.edits) == own.text for own in sentence.references)
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "split"),
+    [("conll2013", "official", "test"), ("conll2014", "official", "test"), ("wi_locness", "ABC", "dev")],
+)
+def test_character_offsets_give_the_corrections_of_the_m2_files(load, name, config, split):
+    corrected = match_key("".join(essay.references[0].text for essay in load(name, "essays", split)[0]))
+    first = [example.references[0] for example in load(name, config, split)[0]]
+    found = [match_key(own.text) in corrected for own in first if own.edits and own.annotator == 0]
+    assert sum(found) / len(found) > 0.97
 
 
 def test_fce_labels_match_the_published_count(load):

@@ -113,6 +113,18 @@ def test_an_export_opens_with_plain_datasets_and_is_never_stale(cli, copy, tmp_p
     assert (out / "notes.txt").read_text() == "mine"
 
 
+def test_another_config_is_kept_until_its_raw_files_change(copy, write, tmp_path):
+    def configs_after(config):
+        export("wi_locness", tmp_path / "out", [config], copy)
+        return list(json.loads((tmp_path / "out" / MANIFEST).read_text())["configs"])
+
+    for level in "BC":
+        write(f"wi/{level}.dev.gold.bea19.m2", M2)
+    assert (configs_after("ABC"), configs_after("A")) == (["ABC"], ["ABC", "A"])
+    write("wi/A.dev.gold.bea19.m2", "S New .\n")
+    assert configs_after("A") == ["A"]
+
+
 def test_a_dataset_script_builds_the_same_folder(copy, tmp_path, monkeypatch):
     script = Path(__file__).parents[2] / "dataset_scripts/wi_locness/build.py"
     monkeypatch.setattr(sys, "argv", ["build.py", str(tmp_path / "out"), "--data-dir", str(copy)])
