@@ -1,5 +1,6 @@
 """What the detectors share: their head, their loss, and the way from probabilities to spans."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 
@@ -11,8 +12,9 @@ from gec_hub.core import Edit
 from gec_hub.models.batching import IGNORE
 from gec_hub.models.family import DetectorFamily, Sentences, Thresholds
 
-LABELS = {0: "c", 1: "i"}
+LABELS = {"id2label": {0: "c", 1: "i"}, "label2id": {"c": 0, "i": 1}}
 DEFAULT_THRESHOLDS = {"threshold": 0.5}
+_PRIOR = 0.05
 
 
 class DetectionHead(nn.Module):
@@ -20,7 +22,11 @@ class DetectionHead(nn.Module):
 
     def __init__(self, width: int, size: int):
         super().__init__()
-        self.hidden, self.output = nn.Linear(width, size), nn.Linear(size, len(LABELS))
+        self.hidden, self.output = nn.Linear(width, size), nn.Linear(size, 2)
+
+    def start_at_prior(self) -> None:
+        """Begin by expecting few errors. Learning that instead drives the tanh layer into saturation."""
+        self.output.bias.data[1] = math.log(_PRIOR / (1 - _PRIOR))
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         return self.output(self.hidden(states).tanh())

@@ -10,7 +10,7 @@ from transformers.configuration_utils import SubConfigSpec
 
 from gec_hub.core import InputError
 from gec_hub.models.family import Options
-from gec_hub.models.loading import from_hub, quiet
+from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.pretrained import GecConfig, GecModel
 
 
@@ -19,7 +19,7 @@ class EncoderOptions(Options):
     """A Hub id or a folder."""
     encoder_config: dict[str, Any] = {}  # noqa: RUF012
     """Changes to its configuration. A smaller `num_hidden_layers` keeps the lower layers."""
-    max_length: int = Field(128, ge=8)
+    max_length: int = Field(default=128, ge=8)
     """Subwords in one window. Longer sentences are read in overlapping windows."""
 
 
@@ -67,18 +67,7 @@ class EncoderModel(GecModel):
             model = cls(config)
         for name in cls.head_modules:
             getattr(model, name).to_empty(device="cpu").apply(model._init_weights)
-        with quiet():
-            encoder, report = from_hub(
-                AutoModel,
-                config.base_model,
-                config=config.encoder,
-                dtype=torch.float32,
-                output_loading_info=True,
-            )
-        if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
-            raise InputError(
-                f"{config.base_model} has no weights for {missing[0]}; check model.encoder_config"
-            )
+        encoder = load_model(AutoModel, config.base_model, config=config.encoder, dtype=torch.float32)
         model.encoder = _without_pooler(encoder)
         return model
 

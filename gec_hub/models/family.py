@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from gec_hub.core import Edit, Language, Unit
 from gec_hub.models.pretrained import GecModel
+from gec_hub.models.sharding import sharded
 
 Sentences = Sequence[Sequence[str]]
 Thresholds = Mapping[str, float]
@@ -54,6 +55,9 @@ class Family(ABC):
     load_options: ClassVar[tuple[str, ...]] = ()
     """Further keyword arguments of `__init__`, which users may give to `gec_hub.load`."""
 
+    shard = False
+    """Whether `run` shares its work over the processes of a launch, which all make the same calls."""
+
     def __init__(self, model: GecModel, tokenizer: Any):
         self.model, self.tokenizer = model, tokenizer
         self.language: Language = model.config.language
@@ -82,9 +86,12 @@ class Family(ABC):
 
     def run(self, sentences: Sentences, settings: Sequence[Thresholds] = ({},)) -> list[list[list[Edit]]]:
         """`predict`, with the model's own thresholds for those that a setting leaves out."""
+        full = [{**self.model.config.thresholds, **each} for each in settings]
         self.model.eval()
         with torch.no_grad():
-            return self.predict(sentences, [{**self.model.config.thresholds, **each} for each in settings])
+            if self.shard:
+                return sharded(lambda own: self.predict(own, full), sentences)
+            return self.predict(sentences, full)
 
 
 class CorrectorFamily(Family):

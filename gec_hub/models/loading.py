@@ -29,8 +29,17 @@ def from_hub(loader: Any, name: Any, **options: Any) -> Any:
         return loader.from_pretrained(name, **options)
     except InputError:
         raise
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise InputError(
             f"cannot load {name}; check the name, the files and the network ({reason})"
         ) from error
+
+
+def load_model(loader: Any, name: Any, **options: Any) -> Any:
+    """A model with all its weights. transformers would only warn, and leave the missing ones random."""
+    with quiet():
+        model, report = from_hub(loader, name, output_loading_info=True, **options)
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise InputError(f"{name} has no weights for {missing[0]}; its configuration does not fit them")
+    return model

@@ -7,6 +7,7 @@ import torch
 from gec_hub.core import InputError
 from gec_hub.models.family import Family
 from gec_hub.models.int8 import quantise
+from gec_hub.models.sharding import best_device
 
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
@@ -17,10 +18,6 @@ def has_bf16(device: torch.device) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-
-
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 def place(family: Family, device: Any, precision: str) -> None:

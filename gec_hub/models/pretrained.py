@@ -54,7 +54,7 @@ class GecModel(PreTrainedModel):
         raise InputError(f"a {config.model_type} model has no pretrained base to put an adapter on")
 
     @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Self:
+    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
         """As for any Hub model. An adapter is merged into its base."""
         hub = {key: kwargs[key] for key in _HUB_OPTIONS if key in kwargs}
         config = kwargs.get("config") or cls.config_class.from_pretrained(name, **hub)
@@ -65,7 +65,8 @@ class GecModel(PreTrainedModel):
         if kwargs.get("dtype") not in (None, "auto"):
             dtype = kwargs["dtype"]
             model.to(getattr(torch, dtype) if isinstance(dtype, str) else dtype)
-        return model.eval()
+        report: dict[str, Any] = {"missing_keys": set(), "unexpected_keys": set()}
+        return (model.eval(), report) if kwargs.get("output_loading_info") else model.eval()
 
     @classmethod
     def with_adapter(cls, name: Any, config: GecConfig, **options: Any) -> Any:

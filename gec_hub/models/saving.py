@@ -11,9 +11,10 @@ from transformers import AutoTokenizer
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.family import Family
-from gec_hub.models.loading import from_hub, quiet
+from gec_hub.models.loading import from_hub, load_model, quiet
 from gec_hub.models.precision import place
 from gec_hub.models.pretrained import ADAPTER_FOLDER
+from gec_hub.models.sharding import join_processes
 
 
 def save(family: Family, folder: Path) -> None:
@@ -49,7 +50,7 @@ def bind(kind: type[Family], model: Any, tokenizer: Any, **options: Any) -> Fami
     """The family around a loaded model. An option is one of its thresholds, or of its `load_options`."""
     thresholds = model.config.thresholds
     if unknown := sorted(options.keys() - thresholds.keys() - set(kind.load_options)):
-        known = ", ".join([*thresholds, *kind.load_options, "device", "precision"])
+        known = ", ".join([*thresholds, *kind.load_options, "device", "precision", "shard"])
         raise InputError(f"this model has no option {unknown[0]!r}; choose from {known}")
     for name in options.keys() & thresholds.keys():
         value = options.pop(name)
@@ -60,11 +61,17 @@ def bind(kind: type[Family], model: Any, tokenizer: Any, **options: Any) -> Fami
 
 
 def load(
-    kind: type[Family], name: StrPath, device: Any = None, precision: str | None = None, **options: Any
+    kind: type[Family],
+    name: StrPath,
+    device: Any = None,
+    precision: str | None = None,
+    shard: bool = False,
+    **options: Any,
 ) -> Family:
     """Ready to predict: on the GPU if there is one, and at the precision saved with the model."""
-    with quiet():
-        model, tokenizer = from_hub(kind.model_class, name), from_hub(AutoTokenizer, name)
+    model, tokenizer = load_model(kind.model_class, name), from_hub(AutoTokenizer, name)
     family = bind(kind, model, tokenizer, **options)
-    place(family, device, precision or model.config.precision)
+    own_device = join_processes() if shard else None
+    place(family, own_device if device is None else device, precision or model.config.precision)
+    family.shard = shard
     return family

@@ -32,6 +32,7 @@ def load(name: StrPath, **options: Any) -> Proofreader:
     """A shipped model, a folder or a Hub id, with `.correct(text)` and `.detect(text)`.
 
     A neural model takes `device`, `precision` (auto, fp32, bf16 or int8) and its thresholds by name.
+    With `shard=True`, the processes of a launch make the same calls and share the work.
     """
     return Proofreader(
         _system(locate(name), {key: value for key, value in options.items() if value is not None})

@@ -1,15 +1,13 @@
-"""Validation, threshold tuning and testing, with the public metrics, shared out over the processes."""
+"""Validation, threshold tuning and testing, with the public metrics."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from accelerate import PartialState
-from accelerate.utils import gather_object
-
 from gec_hub.core import Edit, Example, InputError, Result, Unit, apply_edits, apply_to_tokens, token_labels
 from gec_hub.metrics import METRICS, Gold, Scorer
-from gec_hub.models.family import Family, Sentences, Thresholds
+from gec_hub.models.family import Family, Thresholds
+from gec_hub.tasks import get_task
 from gec_hub.text import Token
 from gec_hub.text.tokens import locate
 from gec_hub.training import pairs
@@ -20,16 +18,11 @@ Predictions = Mapping[tuple[str, ...], list[Edit]]
 
 
 def predict(
-    family: Family, sentences: Sentences, settings: Sequence[Thresholds] = ({},)
+    family: Family, sets: Sequence["Benchmark"], settings: Sequence[Thresholds] = ({},)
 ) -> list[Predictions]:
-    """For each setting, the edits of each distinct sentence. Every process takes a share and gets them all."""
-    state = PartialState()
-    distinct = sorted(set(map(tuple, sentences)), key=lambda words: (len(words), words))
-    own = distinct[state.process_index :: state.num_processes]
-    shares = gather_object([[dict(zip(own, found, strict=True)) for found in family.run(own, settings)]])
-    return [
-        {key: edits for part in parts for key, edits in part.items()} for parts in zip(*shares, strict=True)
-    ]
+    """For each setting, the edits of every sentence in the sets."""
+    sentences = [sentence for each in sets for sentence in each.sentences]
+    return [dict(zip(sentences, found, strict=True)) for found in family.run(sentences, settings)]
 
 
 def _text(example: Example, source: Sequence[Token], edits: Sequence[Edit], unit: Unit) -> str:
@@ -56,8 +49,6 @@ class Benchmark:
         self.spec, self.unit = spec, reader.unit
         self.name = spec.name or spec.task or label(spec)
         if spec.task:
-            from gec_hub.tasks import get_task
-
             task = get_task(spec.task)
             gold, metrics, remarks = task.gold(reader.data_dir), spec.metrics or task.metrics, task.remarks
             unit: Unit = "char" if gold.tokenizer else "word"
@@ -67,11 +58,16 @@ class Benchmark:
             self.examples = reader.examples(spec)
         self.tokens = [pairs.tokens(example.source, example, self.unit) for example in self.examples]
         self.sentences = [tuple(token.text for token in tokens) for tokens in self.tokens]
+        # A half-trained model may write anything, but never shifts its lines.
+        as_is = self.examples[0].unit == self.unit
         kinds = {name: self._kind(name, corrects) for name in metrics}
         self.scorers = {
-            name: Scorer(gold or self._gold(kind), {name: metrics[name]}, remarks=remarks)
+            name: Scorer(gold or self._gold(kind), {name: metrics[name]}, as_is, remarks)
             for name, kind in kinds.items()
         }
+
+        if spec.figure != "value":
+            self.figure(self.score({sentence: [] for sentence in self.sentences}))
 
     def _kind(self, metric: str, corrects: bool) -> str:
         kinds = ("labels", "flags", "text") if corrects else ("labels", "flags")
@@ -127,9 +123,9 @@ class Choice(NamedTuple):
 
 
 def choose(family: Family, sets: Sequence[Benchmark], grid: Mapping[str, Sequence[float]]) -> Choice:
-    """The thresholds in the grid with the highest weighted sum of figures. An empty grid keeps the model's."""
+    """The grid's thresholds with the highest weighted sum of figures. An empty grid keeps the model's."""
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    found = predict(family, [sentence for each in sets for sentence in each.sentences], settings)
+    found = predict(family, sets, settings)
     choices = []
     for setting, predictions in zip(settings, found, strict=True):
         results = [each.score(predictions) for each in sets]

@@ -1,6 +1,5 @@
 """A run's folder: whose it is, whether it is finished, and how the model lands in it."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -54,7 +53,7 @@ class RunFolder:
                 "this run is finished; name a new folder, or replace it with --overwrite", self.path
             )
         ours = _identity(recipe)
-        if self.checkpoint.exists() and (
+        if (self.checkpoint.exists() or state.get("files")) and (
             changed := [key for key in ours if ours[key] != state.get("recipe", {}).get(key)]
         ):
             raise InputError(
@@ -82,7 +81,7 @@ class RunFolder:
             yield
 
     def finish(self) -> None:
-        """Move the staged model in, in place of any earlier one. It loads only once `config.json`, the last, is in."""
+        """Replace any earlier model with the staged one, `config.json` last: nothing loads without it."""
         state = self._read()
         staged = sorted(self.staging.iterdir(), key=lambda entry: entry.name == "config.json")
         names = [entry.name for entry in staged]
@@ -92,14 +91,11 @@ class RunFolder:
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
         for entry in staged:
             entry.replace(self.path / entry.name)
-        self._write(state | {"files": names, "finished": True})
+        self._write({"files": names, "finished": True})
         self.staging.rmdir()
         self.checkpoint.unlink()
 
 
 def _identity(recipe: Recipe) -> dict[str, Any]:
-    """A digest of each section that decides the weights. The others may change before a resume."""
-    sections = recipe.model_dump(mode="json", exclude={"name", "card", "test", "inference_precision"})
-    return {
-        key: hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16] for key, value in sections.items()
-    }
+    """What decides the weights. The card, the tests and the saved precision may change before a resume."""
+    return recipe.model_dump(mode="json", exclude={"name", "card", "test", "inference_precision"})

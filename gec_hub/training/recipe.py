@@ -126,8 +126,8 @@ class Schedule(Section):
     weight_decay: NonNegativeFloat = 0.0
     loss: Literal["mean", "sum"] = "mean"
     clip: PositiveFloat | None = 1.0
-    warmup: float = Field(0.05, ge=0, le=1)
-    decay: float = Field(0.95, ge=0, le=1)
+    warmup: float = Field(default=0.05, ge=0, le=1)
+    decay: float = Field(default=0.95, ge=0, le=1)
     """The rate rises from zero over the first `warmup` of the stage, and falls over the last `decay`."""
     validations: NonNegativeInt = 4
     """How often to validate, evenly spaced. The stage ends on its best weights; with 0, on its last."""
@@ -149,7 +149,7 @@ class Lora(Section):
 
     rank: PositiveInt = 16
     alpha: PositiveInt = 32
-    dropout: float = Field(0.0, ge=0, lt=1)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     modules: list[str] = ["*"]
     """Glob patterns of the linear layers to adapt. The head and frozen layers are never adapted."""
     save_dtype: Literal["float32", "float16"] = "float32"

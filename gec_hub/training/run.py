@@ -1,7 +1,6 @@
 """A run from start to finish: read the data, build the model, train, tune, test, and write the folder."""
 
 import logging
-import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import chain
@@ -17,9 +16,10 @@ from gec_hub.core import InputError, Result
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
-from gec_hub.models.loading import from_hub, quiet
+from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.locate import locate, read_config
-from gec_hub.models.precision import best_device, has_bf16
+from gec_hub.models.precision import has_bf16
+from gec_hub.models.sharding import best_device
 from gec_hub.training.evaluation import Benchmark, choose, predict
 from gec_hub.training.folder import RunFolder
 from gec_hub.training.loop import Loop
@@ -63,6 +63,7 @@ def train(
     family, network = (
         _continued(kind, recipe) if options is None else _created(kind, options, recipe, streams)
     )
+    family.shard = True
     _check_thresholds(family, recipe)
 
     def validate() -> tuple[float, dict[str, float]]:
@@ -95,7 +96,7 @@ def train(
             )
         accelerator.wait_for_everyone()
         # Tuning and testing use the saved files, so the figures are those that users will get.
-        saved = saving.load(kind, folder.staging, accelerator.device)
+        saved = saving.load(kind, folder.staging, shard=True)
         results = _measure(saved, recipe, sets, tests)
         accelerator.wait_for_everyone()
         if accelerator.is_main_process:
@@ -118,7 +119,7 @@ def _accelerator(recipe: Recipe, trackers: Sequence[str], folder: RunFolder) -> 
     available = [str(tracker) for tracker in get_available_trackers()]
     if missing := [name for name in trackers if name not in available]:
         raise InputError(f"the tracker {missing[0]!r} is unknown or not installed; install its package")
-    device = torch.device("cpu") if os.environ.get("ACCELERATE_USE_CPU") else best_device()
+    device = best_device()
     precision = recipe.precision
     if precision == "auto":
         precision = "bf16" if has_bf16(device) else "fp16" if device.type == "cuda" else "fp32"
@@ -157,9 +158,7 @@ def _continued(kind: type[Family], recipe: Recipe) -> tuple[Family, Any]:
     if config.adapter and recipe.lora:
         network = kind.model_class.with_adapter(name, config, is_trainable=True)
         return kind(network.get_base_model(), tokenizer), network
-    with quiet():
-        model = from_hub(kind.model_class, name).requires_grad_(True)
-    model.config.base_is_changed = True
+    model = load_model(kind.model_class, name, dtype=torch.float32).requires_grad_(True)
     return _adapted(kind(model, tokenizer), recipe)
 
 
@@ -185,8 +184,7 @@ def _save(family: Family, network: Any, recipe: Recipe, folder: Path) -> None:
     """An adapter is saved alone only if its base is still the published one."""
     config = family.model.config
     config.precision = recipe.inference_precision
-    base_is_changed = vars(config).pop("base_is_changed", False)
-    if recipe.lora and config.base_model and not base_is_changed:
+    if recipe.lora and (config.adapter or not recipe.start_from):
         return saving.save_adapter(family, network, folder, getattr(torch, recipe.lora.save_dtype))
     if recipe.lora:
         network.merge_and_unload()
@@ -203,6 +201,6 @@ def _measure(
         family.model.config.thresholds |= choice.thresholds
         results += [("validation", result) for result in choice.results]
     if tests:
-        [found] = predict(family, [sentence for test in tests for sentence in test.sentences])
+        [found] = predict(family, tests)
         results += [("test", test.score(found, bootstrap=_BOOTSTRAP)) for test in tests]
     return [r._replace(system=recipe.name, metadata={**r.metadata, "role": role}) for role, r in results]

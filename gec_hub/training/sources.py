@@ -63,7 +63,9 @@ class Reader:
         noiser = self._noiser(source)
         examples = self._selected(source)
         pairs = (to_pair(example, ref, self.unit) for example in examples for ref in example.references)
-        return Pairs([pair for pair in pairs if pair.source], noiser)
+        if not (filled := [pair for pair in pairs if pair.source]):
+            raise InputError(f"{label(source)} has only blank sentences")
+        return Pairs(filled, noiser)
 
     def examples(self, source: Source) -> list[Example]:
         """For evaluation: any noise is drawn once."""

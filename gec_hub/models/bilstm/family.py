@@ -23,7 +23,7 @@ class BiLstmOptions(Options):
     word_size: PositiveInt = 300
     character_size: PositiveInt = 100
     head_size: PositiveInt = 50
-    dropout: float = Field(0.0, ge=0, lt=1)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     min_count: PositiveInt = 2
     """Rarer words and characters are unknown, which is how the model learns what to do with new ones."""
     max_words: PositiveInt = 100_000
@@ -35,8 +35,9 @@ class BiLstmDetector(WordDetector):
     options_class = BiLstmOptions
     model_class = BiLstmDetectorModel
     description = (
-        "A word embedding joined to a character BiLSTM, then a word BiLSTM, a tanh layer and a softmax, which "
-        "give the probability that each token is wrong (Arai 2020). An omission is marked on the token after it."
+        "A word embedding joined to a character BiLSTM, then a word BiLSTM, a tanh layer and a softmax, "
+        "which give the probability that each token is wrong (Arai 2020). An omission is marked on the token "
+        "after it."
     )
 
     def __init__(self, model: BiLstmDetectorModel, tokenizer: Any):
@@ -55,12 +56,13 @@ class BiLstmDetector(WordDetector):
         config = BiLstmDetectorConfig(
             language=language,
             unit=unit,
-            id2label=LABELS,
+            **LABELS,
             vocab_size=len(tokenizer),
             characters="".join(frequent(characters, options.min_count)),
             **options.model_dump(include={"word_size", "character_size", "head_size", "dropout"}),
         )
         model = BiLstmDetectorModel(config)
+        model.head.start_at_prior()
         if options.vectors_from:
             known = tokenizer.convert_ids_to_tokens(range(UNKNOWN + 1, len(tokenizer)))
             vectors = word_vectors(known, options.vectors_from, language, options.word_size)

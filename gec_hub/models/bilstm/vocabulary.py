@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
 from gec_hub.core import InputError
 from gec_hub.models.bilstm.model import EMBEDDING_SCALE, PAD, UNKNOWN
-from gec_hub.models.loading import from_hub, quiet
+from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.windows import WordWindows
 
 _SPECIAL = {"[PAD]": PAD, "[UNK]": UNKNOWN}
@@ -35,8 +35,7 @@ def word_tokenizer(counts: Mapping[str, int], min_count: int, max_words: int) ->
 
 def word_vectors(words: Sequence[str], encoder: str, language: str, size: int) -> torch.Tensor:
     """Each word's mean subword embedding in a Hub encoder, reduced to its first principal components."""
-    with quiet():
-        table = from_hub(AutoModel, encoder).get_input_embeddings().weight.detach().float()
+    table = load_model(AutoModel, encoder).get_input_embeddings().weight.detach().float()
     if table.shape[1] < size:
         raise InputError(f"{encoder} has embeddings of {table.shape[1]} dimensions; lower model.word_size")
     pieces = WordWindows(from_hub(AutoTokenizer, encoder), 64, language).pieces

@@ -33,8 +33,10 @@ class EncoderDetector(WordDetector):
 
     @classmethod
     def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
-        settings = {"language": language, "unit": unit, "head_size": options.head_size, "id2label": LABELS}
-        return cls(*EncoderDetectorModel.create(options, **settings))
+        settings = {"language": language, "unit": unit, "head_size": options.head_size, **LABELS}
+        model, tokenizer = EncoderDetectorModel.create(options, **settings)
+        model.head.start_at_prior()
+        return cls(model, tokenizer)
 
     def encode(self, pairs: Sequence[Pair]) -> list[Row]:
         labels = [token_labels(len(pair.source), pair.edits) for pair in pairs]
