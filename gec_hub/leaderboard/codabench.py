@@ -23,6 +23,7 @@ from gec_hub.leaderboard.shared_task import SharedTask
 
 _PACKAGES = ("core", "formats", "text", "metrics", "leaderboard")
 _REQUIREMENTS = ("filelock", "numba", "numpy", "pydantic", "pyyaml", "rapidfuzz")
+_SEGMENTERS = {"zh": ("jieba",), "ja": ("fugashi", "unidic-lite")}
 _BASE_IMAGE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 _UNLIMITED = 10_000
 """Left out, Codabench would allow 5 submissions a day and 100 in all."""
@@ -37,7 +38,7 @@ _FORMATS = {
 
 def _install_script(judge: Judge) -> str:
     errant = "errant" in judge.test_set.metrics and judge.gold.language == "en"
-    names = _REQUIREMENTS + ("errant", "spacy") * errant
+    names = _REQUIREMENTS + _SEGMENTERS.get(judge.gold.language, ()) + ("errant", "spacy") * errant
     lines = ["set -e", "python3 -m pip install -q " + " ".join(f"{name}=={version(name)}" for name in names)]
     if errant:
         lines.append(f"python3 -m spacy download --direct en_core_web_sm-{version('en_core_web_sm')}")

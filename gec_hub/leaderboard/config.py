@@ -24,7 +24,7 @@ class Limits(Record):
     """How much longer than twice its source a line may be."""
     work: PositiveFloat = 5
     """Alignment work, as a multiple of that for the unchanged sources."""
-    m2_lattice: PositiveInt = 1_000_000_000
+    m2_lattice: PositiveInt = 250_000_000
     """M² lattice entries in a whole file."""
 
 

@@ -44,11 +44,14 @@ class Rules(Record):
     def read(self, upload: Upload, sources: Sequence[str]) -> list[str]:
         """The file's lines, if they are within the limits."""
         lines = upload_lines(upload, self.limits)
-        if lines and lines[0].startswith("S ") and any(map(_M2_EDIT.match, lines)):
+        if not any(map(str.strip, lines)):
+            raise InputError("there is no text in this file; check that the export worked", upload.name)
+        lines = without_blank_end(lines, len(sources))
+        if lines[0].startswith("S ") and any(map(_M2_EDIT.match, lines)):
             # Given its own edits, a scorer would count whatever spans and repeats a team chose to write.
             raise InputError("this is an M2 file; submit the corrected sentences, one a line", upload.name)
         _check_lengths(sources, lines, self.limits, upload.name)
-        if len(without_blank_end(lines, len(sources))) == len(sources):
+        if len(lines) == len(sources):
             _check_work(sources, lines, self.limits, upload.name)
         return lines
 

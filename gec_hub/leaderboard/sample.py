@@ -7,22 +7,20 @@ from gec_hub.formats.lines import StrPath
 from gec_hub.leaderboard.config import CONFIG_FILE, Config, read_config
 from gec_hub.leaderboard.create import create
 from gec_hub.leaderboard.shared_task import SharedTask
-from gec_hub.sample import FOLDER, METRICS
-
-_TRACKS = {"en": "English", "zh": "Chinese", "ja": "Japanese"}
+from gec_hub.sample import FOLDER, TRACKS
 
 
 def _config() -> Config:
     test_sets = {
-        name: {"gold": str(FOLDER / name / "gold.m2"), "metrics": METRICS[name], "public_references": True}
-        for name in _TRACKS
+        name: {"gold": str(FOLDER / name / "gold.m2"), "metrics": metrics, "public_references": True}
+        for name, (_, metrics) in TRACKS.items()
     }
     return Config.parse(
         {
             "title": "gec_hub sample task",
             "description": "Three languages and four illustrative systems. The gold is model-labelled.",
             "test_sets": test_sets,
-            "tracks": {name: {"title": title, "test_set": name} for name, title in _TRACKS.items()},
+            "tracks": {name: {"title": title, "test_set": name} for name, (title, _) in TRACKS.items()},
         }
     )
 
@@ -35,7 +33,7 @@ def build_sample(folder: StrPath) -> Path:
     elif read_config(root).title != config.title:
         raise InputError("this is not the sample task; choose another folder", root)
     task = SharedTask(root)
-    for track in _TRACKS:
+    for track in TRACKS:
         for file in sorted((FOLDER / track / "systems").glob("*.txt")):
             task.submit(file, team=file.stem, track=track)
     task.build(site)

@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from gec_hub.leaderboard import check, init
+from gec_hub.leaderboard.codabench import export_bundle
 from gec_hub.leaderboard.codabench_scorer import pack, unpack
 
 
@@ -85,3 +86,9 @@ def test_a_named_task_keeps_its_signature_in_the_bundle(shared, tmp_path, monkey
     judge = task.judge("main")
     assert unpack(json.loads(json.dumps(pack(judge)))).signatures == judge.signatures
     assert (task.folder / "kit/main/input.txt").exists() == (judge.test_set.language == "zh")
+
+
+def test_a_chinese_bundle_installs_the_segmenter_that_retokenising_needs(write, tmp_path):
+    task = init(tmp_path / "task", gold=write("gold.m2", "S 我们 明天 再 见\n"), metrics=["m2"])
+    export_bundle(task, tmp_path / "bundle.zip")
+    assert "jieba==" in zipfile.Path(tmp_path / "bundle.zip", "scoring_program/install.sh").read_text()

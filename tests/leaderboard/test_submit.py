@@ -72,6 +72,7 @@ def test_bad_files_say_why_here_and_in_the_local_check(new_task, output, write, 
         "unpacked file is over the limit of 0.1 MB": write("big.gz", gzip.compress(b"a" * 200_000)),
         "the file is over": write("big.txt", "a" * 200_000),
         "an M2 file": task / "gold/test/gold.m2",
+        "no text in this file": write("blank.txt", "\n\n\n"),
         "not UTF-8": write("wide.txt", text.encode("utf-16")),
         "line 2: .* over this line's limit": write("loop.txt", text.replace("tea", "tea and " * 1000)),
     }
@@ -102,7 +103,7 @@ def test_many_long_lines_are_over_the_work_limit(write):
 
 def test_the_lattice_limit_rejects_one_file_and_not_the_next(new_task, output, write, edit):
     task = new_task()
-    edit(task / "task.yaml", "m2_lattice: 1000000000", "m2_lattice: 5000")
+    edit(task / "task.yaml", "m2_lattice: 250000000", "m2_lattice: 5000")
     looping = write("loop.txt", output("half").read_text().replace("tea", "tea" + " and late" * 200))
     with pytest.raises(LimitError, match=r"loop\.txt"):
         submit(task, looping, team="A")

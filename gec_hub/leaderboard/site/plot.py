@@ -106,7 +106,7 @@ def _contours(beta: float, recall: Axis, precision: Axis) -> list[Contour]:
     step = 5 if max(recall.high - recall.low, precision.high - precision.low) <= 40 else 10
     kept: list[Contour] = []
     for curve in (contour(level, beta, recall, precision) for level in range(100 - step, 0, -step)):
-        if curve.points and (not kept or math.dist(curve.label_at, kept[-1].label_at) > 28):
+        if curve.points and (not kept or math.dist(curve.label_at, kept[-1].label_at) > 32):
             kept.append(curve)
     return kept
 
