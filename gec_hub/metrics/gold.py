@@ -112,7 +112,9 @@ class Gold:
                 raise InputError(f"example {example.id} is not annotated, so it cannot be scored against")
         texts = [[_text(example, reference) for reference in example.references] for example in examples]
         gold = cls.from_text((example.source for example in examples), texts)
-        if all(reference.edits is not None for example in examples for reference in example.references):
+        has_edits = all(own.edits is not None for example in examples for own in example.references)
+        # English is scored by word, and edits in code points need not fall on words.
+        if has_edits and not (examples[0].unit == "char" and gold.language == "en"):
             gold.given_blocks = [_block(example) for example in examples]
             gold.tokenizer = "char" if examples[0].unit == "char" else None
         if any(example.metadata.get("category") for example in examples):

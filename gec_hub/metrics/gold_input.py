@@ -115,6 +115,13 @@ def _references(given: Any, number: int) -> tuple[Reference, ...]:
         ) from None
 
 
+def _unit(rows: Sequence[tuple[str, Sequence[Reference]]]) -> Unit:
+    """Offsets are code points in unsegmented text, and in ordinary English if they cannot be words."""
+    tokenizer = tokenizer_for([source for source, _ in rows])
+    too_far = (edit.end > len(source.split()) for source, own in rows for r in own for edit in r.edits or ())
+    return "char" if tokenizer == "char" or (tokenizer and any(too_far)) else "word"
+
+
 def _lists_of(kind: type, references: Sequence[Any]) -> bool:
     return all(
         isinstance(item, list | tuple) and all(isinstance(x, kind) for x in item) for item in references
@@ -151,8 +158,9 @@ def make_gold(
     if _lists_of(str, [item for item in references if not isinstance(item, str)]):
         return Gold.from_text(sources, references, as_is=as_is)
     Gold(sources).require_one_each(references, "lists of references")
-    unit: Unit = "char" if tokenizer_for(sources) == "char" else "word"
-    return Gold.from_examples(
-        Example(str(number), source, _references(given, number), unit=unit)
-        for number, (source, given) in enumerate(zip(sources, references, strict=True), 1)
-    )
+    rows = [
+        (source, _references(given, n))
+        for n, (source, given) in enumerate(zip(sources, references, strict=True), 1)
+    ]
+    unit = _unit(rows)
+    return Gold.from_examples(Example(str(n), *row, unit=unit) for n, row in enumerate(rows, 1))

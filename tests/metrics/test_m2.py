@@ -93,3 +93,15 @@ def test_annotators_come_in_python_2_order():
 def test_bad_options_are_refused(m2, options):
     with pytest.raises(InputError):
         gec_hub.score(["a"], metric="m2", references=[m2("a")], **options)
+
+
+@pytest.mark.parametrize(
+    "source, edit, hypothesis",
+    [("She go home.", (4, 6, "goes"), "She goes home."), ("学校 を行く。", (3, 4, "に"), "学校に行く。")],
+)
+def test_gold_edits_on_ordinary_text_count_code_points(source, edit, hypothesis):
+    assert counts(gec_hub.score([hypothesis], metric="m2", sources=[source], references=[[edit]])) == [
+        1,
+        0,
+        0,
+    ]

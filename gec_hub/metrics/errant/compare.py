@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from gec_hub.core import LimitError
 from gec_hub.formats.m2 import NONE, NOOP, Annotation, Block
+from gec_hub.metrics.base import MAX_TOKENS
 
 MODES = {
     "cs": "Span-Based Correction",
@@ -43,6 +45,10 @@ class Comparer(NamedTuple):
         if self.mode == "dt":
             if start == -1 or start == end:
                 return (start,)
+            if end - start > MAX_TOKENS:
+                raise LimitError(
+                    f"the span {start} {end} is longer than {MAX_TOKENS:,} tokens; fix its offsets"
+                )
             return range(start, end)
         return ((start, end, self.mode == "cse" and kind, self.mode != "ds" and correction),)
 

@@ -16,7 +16,7 @@ from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
 
 MAX_ENGLISH_TOKENS = 2000
-"""ERRANT aligns in Python, at about a second for 500 tokens on each side."""
+"""Lower than other metrics' limit, because the errant package aligns in Python."""
 
 _GROUPINGS = {1: slice(1), 2: slice(2, None), 3: slice(None)}
 
