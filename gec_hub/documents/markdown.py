@@ -18,7 +18,7 @@ _PARSER = {
     | Options.ENABLE_GFM
     | Options.ENABLE_WIKILINKS,
     # A label's definition may be in another chunk, so every `[label]` is taken for a link.
-    "broken_link_callback": lambda link: ("", None),
+    "broken_link_callback": lambda link: ("", ""),
 }
 _PREAMBLE = re.compile(
     r"\ufeff?(?:---[ \t]*\r?\n(?=#|[^\n]*:).*?\n(?:---|\.\.\.)[ \t\r]*$"

@@ -26,7 +26,7 @@ _INVISIBLE = re.compile(
     "[\xad\u200b-\u200f\u2060\ufeff\ufe0e\ufe0f\u20e3\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]+"
 )
 _FOREIGN = {
-    "en": re.compile(r"[^\0-\u036f\u2010-\u2027\s]+|\b[a-z]+[A-Z]\w*|[\ufffd|*^~<=>#]"),
+    "en": re.compile(r"[^\0-\u036f\u2010-\u2027\s]+|[a-z][A-Z]|[A-Za-z]\d|[\ufffd|*^~<=>#]"),
     "ja": re.compile(r"[A-Za-z0-9]+(?:[!-/:-@][A-Za-z0-9]+)*"),
 }
 _FOREIGN["zh"] = _FOREIGN["ja"]

@@ -15,6 +15,7 @@ from gec_hub.text.tokens import split_on_spaces
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _ARTICLES = {"a", "an", "the"}
+_IRREGULAR = ({"is", "are"}, {"was", "were"}, {"has", "have"})
 _HAN_OR_KANA = re.compile("[ぁ-ヺ\u3400-\u9fff]")
 
 
@@ -78,10 +79,17 @@ class Sentence:
         new = edit.replacement or ""
         if self.locks[edit.end : edit.end + 1] == [OPAQUE] and {old.lower(), new.lower()} & _ARTICLES:
             return True
+        if edit.start and self.locks[edit.start - 1] == OPAQUE and _differ_in_number(old, new):
+            return True
         if not self.passage.fragment:
             return False
         finishes = edit.end == len(self.words) and not any(map(str.isalnum, old + new))
         return finishes or (old != "i" and old.lower() == new.lower())
+
+
+def _differ_in_number(first: str, second: str) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    return {first, second} in _IRREGULAR or longer in (f"{shorter}s", f"{shorter}es", f"{shorter[:-1]}ies")
 
 
 def _is_in(language: Language, text: str) -> bool:

@@ -20,6 +20,7 @@ from gec_hub.documents import Proofreader, markdown
         "We GO.\r\r```\rgo\r```\r",
         "| We GO | `go` |\n| --- | --- |\n| GO \\| on | x |\n",
         '[We GO](go "go") and [GO][go] or [go] ![go](go.png) [[go]].\n\n[go]: go "go"\n',
+        "We GO [go] and [GO][elsewhere] [1][^2] on.",
         "We GO[^go] on.\n\n[^go]: We GO.\n",
         "<div>\nWe go.\n</div>\n\nWe <b>GO</b> <code>go on</code> <!-- go --> <go>.",
         "We GO: $go$, {go}, {{ go }}, $go, --go, go.py, a/go/b, go_on, go(), @go, #go, :go:, go@go.example",
@@ -70,6 +71,8 @@ def test_what_the_system_reads(english, text, seen):
         ("[this>This]", "- this is an item"),
         ("[an>a]", "It is an `int` here."),
         ("[>the] Foo", "Then call `f` here."),
+        ("[are>is]", "So `items` are here."),
+        ("[SmolLM2>smollm2]", "So SmolLM2 is here."),
         ("[&>and]", "You &amp; me too."),
         ("[(>]", "It is \\( here."),
     ],
@@ -139,8 +142,9 @@ PIECES += [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.randoms(use_true_random=False))
 def test_no_system_can_break_a_document(text, random):
     result = Proofreader(Vandal(random)).correct(text)
-    parsed = markdown.normalise(text, indented_code=False)
-    assert markdown.outline(apply_edits(parsed, result.edits)) == markdown.outline(parsed)
+    front = markdown.preamble(text)
+    parsed = text[:front] + markdown.normalise(text[front:], indented_code=False)
+    assert markdown.outline(apply_edits(parsed, result.edits)[front:]) == markdown.outline(parsed[front:])
     assert all(a.end <= b.start for a, b in zip(result.edits, result.edits[1:], strict=False))
     for kept in ("\n", "\r", "🙂", "`x y`", "http://a.example/b", "&amp;"):
         assert result.text.count(kept) == text.count(kept)
