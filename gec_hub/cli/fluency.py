@@ -23,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--translations", metavar="FILE", help="for BLEU: the Japanese side in English, by line"
     )
     study.add_argument(
+        "--language-codes",
+        nargs=2,
+        metavar=("JA", "EN"),
+        help="a multilingual translator's: jpn_Jpan eng_Latn",
+    )
+    study.add_argument(
         "--embedder", nargs="?", const=_EMBEDDER, metavar="MODEL", help=f"for similarity; alone, {_EMBEDDER}"
     )
     study.add_argument(

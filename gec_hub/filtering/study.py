@@ -29,6 +29,8 @@ class Design(NamedTuple):
     translations: StrPath | None = None
     """The Japanese side in English: a line for each line of the corpus after its header."""
     embedder: str | None = None
+    language_codes: Sequence[str] | None = None
+    """A multilingual translator's codes for Japanese and for English."""
     measure: str = "surprisal"
     """What the sets are ranked by."""
     sample: int | None = None
@@ -80,15 +82,17 @@ def _read_translations(path: StrPath, numbers: Sequence[int], lines: int) -> lis
 
 def _adequacy(design: Design, pairs: Sequence[Pair], translations: list[str] | None) -> dict[str, np.ndarray]:
     english, japanese, figures = [pair.en for pair in pairs], [pair.ja for pair in pairs], {}
-    if design.translator or design.embedder:
-        from gec_hub.filtering import adequacy
     if design.translator:
-        translations = adequacy.translate(design.translator, japanese)
+        from gec_hub.lm.translation import Translator
+
+        translations = Translator(design.translator, *design.language_codes or ())(japanese)
     if translations:
         bleu, both = BLEU(effective_order=True), zip(translations, english, strict=True)
         figures["bleu"] = np.array([bleu.sentence_score(text, [reference]).score for text, reference in both])
     if design.embedder:
-        figures["similarity"] = adequacy.similarities(design.embedder, english, japanese)
+        from gec_hub.filtering.similarity import similarities
+
+        figures["similarity"] = similarities(design.embedder, english, japanese)
     return figures
 
 

@@ -10,10 +10,11 @@ from tokenizers.models import WordLevel
 from transformers import BertConfig, BertModel, MarianConfig, MarianMTModel, PreTrainedTokenizerFast
 
 from gec_hub.core import InputError
-from gec_hub.filtering import adequacy
 from gec_hub.filtering.sets import rank_sets
 from gec_hub.filtering.sheets import Rating, read_sheet, write_sheet
+from gec_hub.filtering.similarity import similarities
 from gec_hub.filtering.study import Design, create_study, read_study
+from gec_hub.lm.translation import Translator
 
 
 def test_the_sets_follow_rank_differences_after_the_trim():
@@ -112,10 +113,10 @@ def test_hub_models_give_each_text_its_own_result_in_any_batch(tmp_path):
         model.save_pretrained(tmp_path / name)
         tokenizer.save_pretrained(tmp_path / name)
     texts, translator, encoder = ["a", "b c d e", "c d"], str(tmp_path / "mt"), str(tmp_path / "encoder")
-    translations = adequacy.translate(translator, texts)
-    assert translations == [adequacy.translate(translator, [text])[0] for text in texts]
+    translations = Translator(translator)(texts)
+    assert translations == [Translator(translator)([text])[0] for text in texts]
     assert len(set(translations)) > 1
-    first, second, third = adequacy.similarities(encoder, texts, ["a", "e", "c d"])
+    first, second, third = similarities(encoder, texts, ["a", "e", "c d"])
     assert [first, third] == pytest.approx([1, 1]) and second < 0.99
 
 
