@@ -10,7 +10,7 @@ _MARGIN = 1 << 12
 """A paragraph is not cut this near the end of the buffer, where a code span may be half read."""
 _BREAKS = [
     re.compile(r"(?<=\w\w\w\w[.!?])\s+(?=[A-Z])|(?<=[。！？])\s*(?=[^\W\d_])"),
-    re.compile(r"\s+(?=[^\W\d_])|(?<=[，、])(?=[^\W\d_])"),
+    re.compile(r"(?<!\s)\s++(?=[^\W\d_])|(?<=[，、])(?=[^\W\d_])"),
 ]
 
 
@@ -35,13 +35,13 @@ def after_last_line(text: str) -> int:
 
 
 def before_last_block(text: str, indented_code: bool) -> int:
-    """Before the last top-level block or list item, or between the sentences of a lone paragraph."""
+    """Before the last block, list item or quoted block, or between the sentences of a lone paragraph."""
     text = normalise(text, indented_code)
     whole_lines = after_last_line(text)
     cut, path, prose = 0, [], []
     for event in events(text):
         if event.kind == "Start":
-            if event.start < whole_lines and (not path or path == ["List"]):
+            if event.start < whole_lines and path in ([], ["List"], ["BlockQuote"]):
                 cut = text.rfind("\n", 0, event.start) + 1
             path.append(event.tag)
         elif event.kind == "End":

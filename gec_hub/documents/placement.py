@@ -188,12 +188,14 @@ class _Writer:
             return after, after, text
         return (after, sentence.before(index), text) if self._plain(index) else None
 
-    def _delete(self, start: int, end: int) -> Splice:
+    def _delete(self, start: int, end: int) -> Splice | None:
         """One of the two gaps goes with the words, or both where their neighbours then join."""
         sentence = self.sentence
         first, last = sentence.span(start, end)
-        left = len(sentence.gap(start)) if start and self._plain(start) else 0
-        right = len(sentence.gap(end)) if end < self.length and self._plain(end) else 0
+        if sentence.before(start) < first and last < sentence.after(end - 1):
+            return None  # The words are all that some markup holds.
+        left = self._spaces(sentence.gap(start)[::-1]) if start else 0
+        right = self._spaces(sentence.gap(end)) if end < self.length else 0
         if (
             not start
             or end == self.length
@@ -203,3 +205,9 @@ class _Writer:
         if sentence.touches(start) or sentence.touches(end):
             return first, last, " " * (sentence.touches(start) and sentence.touches(end))
         return (first, last + right, "") if right else (first - left, last, "")
+
+    def _spaces(self, gap: str) -> int:
+        """How many spaces at the start of a gap may be removed."""
+        if self.spacing is Spacing.NEVER or "\n" in gap:
+            return 0
+        return len(gap) - len(gap.lstrip(" "))

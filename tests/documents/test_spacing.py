@@ -20,6 +20,7 @@ from gec_hub.documents import Proofreader, Stages, as_detector, compose
         (["[the>]"], "I go the home.", "I go home."),
         (["[the>]"], "I go the\nhome, the.", "I go\nhome,."),
         (["[the>]"], "I go\nthe home.", "I go\nhome."),
+        (["[the>]"], "I *go* the *home*.", "I *go* *home*."),
         (["[,>]"], "I go, home,now.", "I go home now."),
         (["[,>and]"], "I go, you go.", "I go and you go."),
         (["[and>,]"], "I go and you go.", "I go, you go."),
