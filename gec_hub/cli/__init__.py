@@ -33,6 +33,8 @@ VERBS = {
     "Build": {
         "data": "list, show, export and compare corpora",
         "train": "train a model from a recipe",
+        "seq2seq": "compare the reading conditions, and export a corrector as a stock model",
+        "smt": "correct without a learner corpus: comparable text, phrase-based systems",
         "push": "upload a model, dataset or metric to the Hub",
         "noise": "add synthetic errors to clean text",
         "spelling": "build a spell checker from a corpus",

@@ -48,7 +48,7 @@ def _statistics(texts: Sequence[Sequence[Any]], slots: int) -> Any:
     return table
 
 
-def _gleu(sums: Any) -> Any:
+def gleu_of(sums: Any) -> Any:
     """The score of ten integers along the last axis: 0 if any of them is 0."""
     safe = np.maximum(sums, 1.0)
     precision = np.log((safe[..., 2::2] / safe[..., 3::2]).prod(axis=-1)) / _ORDER
@@ -104,7 +104,7 @@ class Gleu(Metric):
     def summarise(self, statistics: Any) -> Summary:
         references = range(statistics.shape[1])
         sums = [sum((draws == k) @ statistics[:, k] for k in references) for draws in self._draws(1 << 15)]
-        scores = _gleu(np.concatenate(sums))
+        scores = gleu_of(np.concatenate(sums))
         return Summary(float(scores.mean()), {"std": float(scores.std())}, {})
 
     def resample(self, statistics: Any, rows: Any) -> Any:
@@ -114,13 +114,13 @@ class Gleu(Metric):
         scores = []
         for draws in self._draws(1 << 15):
             drawn = statistics[np.arange(size)[:, None], draws.T].reshape(size, -1)
-            scores.append(_gleu((weights @ drawn).reshape(len(rows), len(draws), -1)))
+            scores.append(gleu_of((weights @ drawn).reshape(len(rows), len(draws), -1)))
         return np.concatenate(scores, axis=1).mean(axis=1)
 
     def sentences(self, statistics: Any) -> list[dict[str, float]]:
         """The mean over all references, with each zero among the ten integers counted as 1."""
         scores, real = (
-            _gleu(np.maximum(statistics, 1)),
+            gleu_of(np.maximum(statistics, 1)),
             np.arange(statistics.shape[1]) < self.choices[:, None],
         )
         means, deviations = scores.mean(axis=1, where=real), scores.std(axis=1, where=real)
