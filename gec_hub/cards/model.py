@@ -36,6 +36,7 @@ class Record(NamedTuple):
     limits: list[str]
     recipe: str
     steps: int
+    """0 for a system that is not a neural network."""
     rows: int
     parameters: int
     cpu_seconds: float
@@ -71,7 +72,7 @@ def _metadata(record: Record, results: Sequence[Result]) -> str:
     data = ModelCardData(
         language=record.language,
         license=record.licence,
-        library_name="transformers",
+        library_name="transformers" if record.steps else "gec_hub",
         base_model=record.base_model,
         tags=[
             "gec_hub",

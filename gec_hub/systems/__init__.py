@@ -12,7 +12,11 @@ from gec_hub.models.locate import SHIPPED, download, locate, read_config, shippe
 
 __all__ = ["default", "load"]
 
-_OTHER_SYSTEMS = {"gec-spelling": "gec_hub.spelling", "gec-ngram-detector": "gec_hub.ngram_detection"}
+_OTHER_SYSTEMS = {
+    "gec-spelling": "gec_hub.spelling",
+    "gec-ngram-detector": "gec_hub.ngram_detection",
+    "gec-smt": "gec_hub.smt",
+}
 
 
 def _system(location: str, options: dict[str, Any]) -> Corrector | Detector:

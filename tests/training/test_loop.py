@@ -44,22 +44,35 @@ def test_accumulation_gives_the_same_losses(make_recipe, tmp_path):
     assert losses(tmp_path / "5") == pytest.approx(losses(tmp_path / "1"), rel=1e-4)
 
 
-def test_two_processes_match_one(make_recipe, tmp_path):
+COMMANDS = """
+import json, sys
+from gec_hub.cli import main
+
+sys.exit(max(main(arguments) for arguments in json.loads(sys.argv[1])))
+"""
+
+
+def test_two_processes_match_one(make_recipe, detector, cli, sentences, write, tmp_path):
     """289 rows in batches of 16 leave a batch of one row, and the 31 validation rows do not halve."""
     recipe = make_recipe({"steps": None, "epochs": 3, "accumulation": 2, "validations": 3})
     recipe.validation.thresholds = {"threshold": [0.1, 0.3]}
     (tmp_path / "toy.yaml").write_text(dump_recipe(recipe))
     launch = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]
-    command = ["-m", "gec_hub", "train", tmp_path / "toy.yaml", "--out", tmp_path / "two", "--json"]
-    environment = os.environ | {"ACCELERATE_USE_CPU": "1"}
+    text = write("text.txt", "".join(" ".join(words) + "\n" for words in sentences[:31]))
+    detect = ["detect", text, "--tokenized", "--model", detector.folder]
+    commands = [detect, ["train", tmp_path / "toy.yaml", "--out", tmp_path / "two", "--json"]]
     done = subprocess.run(
-        [sys.executable, *launch, *command], env=environment, capture_output=True, text=True
+        [sys.executable, *launch, write("commands.py", COMMANDS), json.dumps(commands, default=str)],
+        env=os.environ | {"ACCELERATE_USE_CPU": "1"},
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
-    alone = train(recipe, tmp_path / "one")
+    labels, alone = cli(*detect).out, train(recipe, tmp_path / "one")
+    assert "\ti\n" in labels and done.stdout.startswith(labels)
     assert record(tmp_path / "two")["hardware"].startswith("2 process")
     assert losses(tmp_path / "two") == pytest.approx(losses(tmp_path / "one"), rel=1e-3)
-    assert [json.loads(line) for line in done.stdout.splitlines()] == [
+    assert [json.loads(line) for line in done.stdout.removeprefix(labels).splitlines()] == [
         r.to_dict(samples=False) for r in alone
     ]
     counts = alone[1].scores["sentence_detection"].details
