@@ -1,0 +1,109 @@
+"""The comparable corpus: clean text, and machine translations that stand in for what learners write."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from gec_hub.core import InputError, Language
+from gec_hub.formats.atomic import atomic_file
+from gec_hub.formats.lines import StrPath, iter_lines
+from gec_hub.lm.protocol import batched
+from gec_hub.noise import Noiser, clean_sentences
+from gec_hub.smt.stages import Stages, file_digest, open_stages, read_text, write_text
+from gec_hub.text import guess_language, tokenize
+
+_BLOCK = 512
+"""Sentences that are translated between two saves."""
+
+
+def words_of(text: str, language: Language) -> list[str]:
+    return [token.text for token in tokenize(text, language)]
+
+
+def sentences(paths: Iterable[StrPath], language: Language, length: tuple[int, int]) -> Iterator[str]:
+    """The distinct sentences of some files that are within the length limit, as words with spaces between."""
+    fewest, most = length
+    seen: set[int] = set()
+    for path in paths:
+        # A Chinese word has about one and a half characters.
+        for tokens in clean_sentences(path, language, fewest, most if language == "en" else most * 3 // 2):
+            words = tokens if language == "en" else words_of("".join(tokens), language)
+            line = " ".join(words)
+            if fewest <= len(words) <= most and hash(line) not in seen:
+                seen.add(hash(line))
+                yield line
+
+
+def read_corpus(
+    stages: Stages, paths: Sequence[StrPath], language: Language, length: tuple[int, int]
+) -> Path:
+    def build(folder: Path) -> dict[str, Any]:
+        for path in paths:
+            sample = " ".join(line[:500] for line in islice(iter_lines(path), 200))
+            if sample.strip() and (found := guess_language(sample)) != language:
+                raise InputError(
+                    f"this text looks like {found}, not {language}; set --lang, or leave it out", path
+                )
+        size = write_text(folder, sentences(paths, language, length))
+        if not size["sentences"]:
+            raise InputError(
+                f"no whole sentence of {length[0]} to {length[1]} words in {', '.join(map(str, paths))}; "
+                "give running text, with its capitals and full stops"
+            )
+        return size
+
+    return stages.get("sentences", [list(map(file_digest, paths)), language, length], build)
+
+
+def noised(lines: Iterable[str], noiser: Noiser) -> Iterator[str]:
+    """Lines of words with synthetic errors. Chinese is noised by characters and segmented again."""
+    for number, line in enumerate(lines):
+        if noiser.unit == "word":
+            yield " ".join(noiser.corrupt(line.split(), number)[0])
+        else:
+            characters = noiser.corrupt(line.replace(" ", ""), number)[0]
+            yield " ".join(words_of("".join(characters), noiser.language))
+
+
+def _translate(
+    stages: Stages, path: StrPath, model: list[str | None], load: Callable[[], Any]
+) -> Iterator[Path]:
+    def build(block: list[str], folder: Path) -> dict[str, Any]:
+        return write_text(folder, (" ".join(text.split()) for text in load()(block)))
+
+    for block in batched(filter(str.strip, iter_lines(path)), _BLOCK):
+        yield stages.get("translations", [model, block], partial(build, block)) / "text.txt"
+
+
+def make_comparable(
+    paths: Sequence[StrPath],
+    out: StrPath,
+    language: Language = "en",
+    model: str | None = None,
+    codes: tuple[str | None, str | None] = (None, None),
+    length: tuple[int, int] = (3, 80),
+) -> int:
+    """Write the pseudo-learner side, and return its number of sentences.
+
+    With a Hub `model` the files are foreign text, one sentence a line, and `codes` name the two languages
+    to a multilingual model. Without one the files are translations already.
+    """
+
+    @cache
+    def translator() -> Any:
+        from gec_hub.lm.translation import Translator
+
+        return Translator(str(model), *codes)
+
+    if Path(out).exists():
+        raise InputError("this already exists; delete it or name a new file", out)
+    with open_stages(out) as stages:
+        if model:
+            blocks = (_translate(stages, path, [model, *codes], translator) for path in paths)
+            paths = list(chain.from_iterable(blocks))
+        lines = read_text(read_corpus(stages, paths, language, length))
+    with atomic_file(out) as partial_file:
+        partial_file.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    return len(lines)

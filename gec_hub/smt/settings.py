@@ -1,0 +1,61 @@
+"""What can be chosen about a phrase-based system. The defaults are the paper's."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+
+from gec_hub.core import InputError
+
+Method = Literal["forward", "backward", "supervised"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    language: Literal["en", "zh"] = "en"
+    method: Method = "forward"
+    iterations: int = Field(3, ge=0)
+    seed: int = Field(0, ge=0, lt=1 << 32)
+    length: tuple[PositiveInt, Annotated[int, Field(gt=0, le=500)]] = (3, 80)
+    """The fewest and most words in a training sentence."""
+    merges: int | None = Field(None, ge=0)
+    """Of BPE: 50,000 for English and 30,000 for Chinese."""
+    order: int = Field(5, ge=2, le=9)
+    classes: int = Field(200, ge=2)
+    class_order: int = Field(9, ge=2, le=16)
+    dimensions: int = Field(300, ge=2, le=1000)
+    vocabulary: tuple[PositiveInt, ...] = Field((200_000, 400_000, 400_000), min_length=1, max_length=5)
+    """How many words, bigrams and trigrams get vectors."""
+    min_count: PositiveInt = 5
+    epochs: PositiveInt = 5
+    mapping: Literal["identical", "unsupervised"] = "identical"
+    """What self-learning starts from: words spelt alike, or the shapes of the two spaces alone."""
+    neighbours: int = Field(100, ge=1, le=1000)
+    synthetic: PositiveInt | None = None
+    """The most sentences that are decoded, or noised, to make parallel text."""
+    noise: dict[str, Any] = {}
+    """Options of `gec_hub.noise.Noiser`."""
+    phrase_length: int = Field(5, ge=1, le=10)
+    beam: int = Field(50, ge=1, le=10_000)
+    options: int = Field(20, ge=2, le=1000)
+    """For each source phrase."""
+    nbest: int = Field(100, ge=2, le=1000)
+    rounds: PositiveInt = 10
+    """Of MERT."""
+    licence: str = "other"
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, Any]) -> "Settings":
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            faults = "; ".join(
+                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()
+            )
+            raise InputError(
+                f"bad setting ({faults}); the settings are {', '.join(cls.model_fields)}"
+            ) from None
+
+    def only(self, *names: str) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=set(names))
