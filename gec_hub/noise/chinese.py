@@ -109,7 +109,8 @@ class LearnerRules:
 
     def _characters(self, text: str) -> Iterator[Slip]:
         for run in _HAN.finditer(text):
-            for index, syllable in enumerate(lazy_pinyin(run[0], errors=list), run.start()):
+            syllables = lazy_pinyin(run[0], errors=list)  # type: ignore[arg-type]
+            for index, syllable in enumerate(syllables, run.start()):
                 if "SOUND" not in self.confusions:
                     yield Slip(1, index, index + 1, _same_sound(text[index], syllable), "SOUND")
                 if "SHAPE" not in self.confusions:

@@ -25,7 +25,7 @@ def read_confusions(path: StrPath, unit: Unit) -> Confusions:
     """Each line is a token, then those that it is confused with, in either direction."""
     found: dict[str, dict[str, None]] = {}
     for row in _rows(path):
-        head, *others = "".join(row) if unit == "char" else [word.lower() for word in row]
+        head, *others = list("".join(row)) if unit == "char" else [word.lower() for word in row]
         for other in others:
             if other != head:
                 found.setdefault(head, {})[other] = found.setdefault(other, {})[head] = None

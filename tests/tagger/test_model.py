@@ -58,7 +58,7 @@ def test_a_grid_reads_each_sentence_once(tagger, monkeypatch):
 
 
 def test_windows_give_every_token_and_gap_one_site(tagger):
-    tokens = "we like music and schoolbooks .".split() * 10
+    tokens = ["we", "like", "music", "and", "schoolbooks", "."] * 10
     rows = tagger.encode([Pair(tokens, tokens, [])])
     assert len(rows) > 5 and max(row.length for row in rows) <= 16
     assert sum(row.weight for row in rows) == len(tokens) + 1
@@ -89,3 +89,8 @@ def test_the_head_survives_saving(tagger, tmp_path):
     loaded.model.config.transformations = ["MERGE"]
     with pytest.raises(InputError, match="other transformations"):
         Tagger(loaded.model, tagger.tokenizer)
+
+
+def test_probabilities_point_at_the_error(tagger):
+    wrong, empty = tagger.probabilities([PAIRS[0].source, []])
+    assert ([chance > 0.5 for chance in wrong], empty) == ([False, True, False, False], [])

@@ -39,7 +39,11 @@ def perfect_pass(tag_set, tokens, edits):
         ("Then i ran quick .", "Then I ran quickly .", ["R:ORTH", "R:MORPH"]),
         ("Thanks alot , every one .", "Thanks a lot , everyone .", ["R:ORTH|R:SPELL", "R:ORTH"]),
         ("Recieve it .", "Receive it .", ["R:SPELL"]),
-        ("He maked a well known film .", "He made a well-known film .", ["R:VERB:TENSE|R:VERB:FORM", "R:ORTH"]),
+        (
+            "He maked a well known film .",
+            "He made a well-known film .",
+            ["R:VERB:TENSE|R:VERB:FORM", "R:ORTH"],
+        ),
     ],
 )
 def test_one_pass_makes_the_correction(tag_set, source, target, types):
@@ -50,7 +54,10 @@ def test_one_pass_makes_the_correction(tag_set, source, target, types):
 
 def test_a_first_word_that_changes_gives_up_its_capital_too(tag_set):
     proposals = [Edit(0, 0, "The", confidence=0.9), Edit(0, 1, "Dogs", confidence=0.9)]
-    assert apply_to_tokens(["Dog", "bark"], choose(tag_set, ["Dog", "bark"], proposals, HALF))[:2] == ["The", "dogs"]
+    assert apply_to_tokens(["Dog", "bark"], choose(tag_set, ["Dog", "bark"], proposals, HALF))[:2] == [
+        "The",
+        "dogs",
+    ]
 
 
 def test_a_swap_moves_the_capital(tag_set):
@@ -70,7 +77,8 @@ def test_an_edit_that_tags_can_only_half_make_is_flagged_whole(tag_set):
 
 
 def test_most_synthetic_errors_can_be_tagged(tag_set):
-    clean = "The children have quickly bought books about the history of music , and she likes them .".split()
+    text = "The children have quickly bought books about the history of music , and she likes them ."
+    clean = text.split()
     words = ["the", "of", "about", ",", "and", "have", "she", "them", "."]
     full, noiser = TagSet(tag_set.grammar, words, words), Noiser(clean=0, rate=0.05)
     noised = [noiser.corrupt(clean, key) for key in range(200)]
@@ -95,5 +103,15 @@ def test_overlapping_edits_and_emptying_the_sentence_are_refused():
 
 
 def test_the_encoder_reads_text_as_it_is_written(tag_set):
-    written = tag_set.grammar.as_written("I ca n't say \" no \" ( it 's late ) .".split())
+    text = """I ca n't say " no " ( it 's late ) ."""
+    written = tag_set.grammar.as_written(text.split())
     assert " ".join(written).replace(f" {ATTACHED}", "").lstrip() == "I can't say \"no\" (it's late)."
+
+
+@pytest.mark.parametrize(
+    ("word", "respelt", "made"),
+    [("pretrained", "retrained", False), ("Hollund", "Holland", False), ("becuase", "because", True)],
+)
+def test_names_and_derived_words_are_not_respelt(tag_set, word, respelt, made):
+    edit = Edit(1, 2, respelt, "R:SPELL", confidence=0.99)
+    assert bool(choose(tag_set, ["in", word, "it"], [edit], HALF)) == made

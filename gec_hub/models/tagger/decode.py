@@ -20,9 +20,9 @@ class Reading(NamedTuple):
     """What one pass makes of a sentence, whatever the thresholds."""
 
     proposals: list[Edit]
-    """The likeliest change to each token and gap, likeliest first. They may overlap."""
-    errors: float
-    """The expected number of errors."""
+    """The likeliest change to each token and gap. They may overlap."""
+    doubts: list[float]
+    """The expected number of errors at each site: in a token and the gap before it, or in the last gap."""
 
 
 def read_sites(
@@ -31,7 +31,9 @@ def read_sites(
     """`token` and `gap` are the probabilities of the sites from `start` on."""
     token = token[: len(tokens) - start]
     proposals = [*_token_edits(tag_set, tokens, start, token), *_gap_edits(tag_set, tokens, start, gap)]
-    return Reading(proposals, float((1 - token[:, KEEP]).sum() + (1 - gap[:, KEEP]).sum()))
+    doubts = 1 - gap[:, KEEP]
+    doubts[: len(token)] += 1 - token[:, KEEP]
+    return Reading(proposals, doubts.tolist())
 
 
 def _edit(index: int, change: Change, probability: float) -> Edit:
@@ -87,7 +89,8 @@ def choose(
             break
         # Whole numbers are tokens, and halves are the gaps between them.
         places = [half / 2 for half in range(2 * edit.start, 2 * edit.end - 1)] or [edit.start - 0.5]
-        if taken.isdisjoint(places) and (_confidence(edit) >= _SURE or edit.start not in near):
+        free = taken.isdisjoint(places) and (_confidence(edit) >= _SURE or edit.start not in near)
+        if free and tag_set.grammar.permits(tokens, edit):
             chosen.append(edit)
             taken.update(places)
             near.update(range(edit.start - _NEAR, edit.start + _NEAR + 1))

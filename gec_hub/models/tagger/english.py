@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from gec_hub import spelling
+from gec_hub.core import Edit
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.tags import Change, Grammar
 from gec_hub.noise.english import lexicon
 from gec_hub.noise.english.grammar import AGREEMENT, CLASS_OF
 from gec_hub.noise.english.site import match_case
+from gec_hub.spelling.forms import is_compound, is_derived
 
 _FORMS = {
     "NN": "NOUN:NUM", "NNS": "NOUN:NUM", "VB": "VERB:FORM", "VBZ": "VERB:SVA", "VBD": "VERB:TENSE",
@@ -71,6 +73,20 @@ class English(Grammar):
         if (right or wrong) in ("'s", "'"):
             return "NOUN:POSS"
         return _CATEGORIES.get(CLASS_OF.get(right or wrong, "")) or super().category(wrong, right)
+
+    def permits(self, tokens: Sequence[str], edit: Edit) -> bool:
+        """Nearly every unlisted word in training is a misspelling, but in use many are names or jargon.
+
+        So one that looks like a real word is respelt only if the spell checker would respell it too.
+        """
+        if edit.type != "R:SPELL":
+            return True
+        token, listed = tokens[edit.start], self.checker.lexicon
+        if not (token[0].isupper() or is_derived(token, listed) or is_compound(token, listed)):
+            return True
+        left = max(edit.start - 1, 0)
+        (agreed,) = self.checker.correct([tokens[left : edit.start + 2]])
+        return any(left + other.start == edit.start for other in agreed)
 
     def fold(self, word: str, opens: bool) -> str:
         lower = word.lower()

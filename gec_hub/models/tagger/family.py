@@ -129,20 +129,27 @@ class Tagger(CorrectorFamily):
     def read(self, sentences: Sequence[Tokens]) -> list[Reading]:
         """One pass over the sentences."""
         rows, device = self.reader(sentences), self.model.device
-        readings = [Reading([], 0.0) for _ in sentences]
+        parts: dict[int, Reading] = {}
         for indices in by_length([len(row.window.input_ids) for row in rows], device):
             batch = self.reader.collate([rows[index] for index in indices])
             output = self.model(**{name: tensor.to(device) for name, tensor in batch.items()})
             tokens, gaps = output.token_logits.softmax(-1).cpu(), output.gap_logits.softmax(-1).cpu()
             for index, token, gap in zip(indices, tokens, gaps, strict=True):
                 window, count = rows[index].window, len(rows[index].firsts)
-                part = read_sites(
-                    self.tag_set, sentences[window.sentence], window.start, token[:count], gap[:count]
-                )
-                whole = readings[window.sentence]
-                whole.proposals.extend(part.proposals)
-                readings[window.sentence] = Reading(whole.proposals, whole.errors + part.errors)
+                words = sentences[window.sentence]
+                parts[index] = read_sites(self.tag_set, words, window.start, token[:count], gap[:count])
+        readings = [Reading([], []) for _ in sentences]
+        for index, row in enumerate(rows):
+            readings[row.window.sentence].proposals.extend(parts[index].proposals)
+            readings[row.window.sentence].doubts.extend(parts[index].doubts)
         return readings
+
+    def probabilities(self, sentences: Sentences) -> list[list[float]]:
+        """For each token, the probability that it is wrong or that a word is missing before it."""
+        self.model.eval()
+        with torch.no_grad():
+            readings = self.read([tuple(tokens) for tokens in sentences])
+        return [[min(doubt, 1.0) for doubt in reading.doubts[:-1]] for reading in readings]
 
     def predict(self, sentences: Sentences, settings: Sequence[Thresholds]) -> list[list[list[Edit]]]:
         readings: dict[Tokens, Reading] = {}
@@ -161,7 +168,7 @@ class Tagger(CorrectorFamily):
             readings.update(zip(unread, self.read(unread), strict=True))
             for index, states in list(history.items()):
                 reading = readings[states[-1]]
-                gated = len(states) == 1 and reading.errors < thresholds["sentence"]
+                gated = len(states) == 1 and sum(reading.doubts) < thresholds["sentence"]
                 chosen = [] if gated else choose(self.tag_set, states[-1], reading.proposals, thresholds)
                 changed = tuple(apply_to_tokens(states[-1], chosen))
                 if changed in states:

@@ -14,7 +14,7 @@ _LONGEST_EDIT = 8
 class Step(NamedTuple):
     """One tag's worth of an edit. No `tags` means that `word` is missing from the vocabulary."""
 
-    index: int
+    site: int
     gap: bool
     tags: tuple[int, ...]
     word: str = ""
@@ -88,9 +88,9 @@ def label(tag_set: TagSet, tokens: Sequence[str], edits: Sequence[Edit]) -> Labe
         for step in found:
             tags = step.tags if possible else (FLAG,)
             if not step.gap:
-                labels.tokens[step.index] = tags
-            elif labels.gaps[step.index] == KEEP:
-                labels.gaps[step.index] = tags[0]
+                labels.tokens[step.site] = tags
+            elif labels.gaps[step.site] == KEEP:
+                labels.gaps[step.site] = tags[0]
     _leave_capital(tag_set, tokens, labels)
     return labels
 

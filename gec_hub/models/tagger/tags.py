@@ -9,6 +9,8 @@ otherwise go to a wrong edit.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from gec_hub.core import Edit
+
 BASIC = ("KEEP", "FLAG", "DELETE", "SWAP")
 KEEP, FLAG, DELETE, SWAP = range(len(BASIC))
 FIRST_INSERTION = FLAG + 1
@@ -33,6 +35,10 @@ class Grammar:
 
     def category(self, wrong: str, right: str) -> str:
         return "OTHER" if any(map(str.isalnum, wrong + right)) else "PUNCT"
+
+    def permits(self, tokens: Sequence[str], edit: Edit) -> bool:
+        """Whether an edit may be made, however sure the model is."""
+        return True
 
     def fold(self, word: str, opens: bool) -> str:
         """The word as the vocabulary lists it. `opens` says that it starts the sentence."""
