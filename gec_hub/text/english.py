@@ -13,8 +13,8 @@ _TOKEN = re.compile(
     | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)+
     | \b(?:[A-Za-z]\.){{2,}}
     | \b(?:{_TITLES}|etc(?=\.\s*[,;)a-z]))\.
-    | (?<=\w){CLITIC} | (?<!\S){CLITIC}(?!['’])
-    | (?:(?!{CLITIC}){_LETTER} | (?<=\w)(?!{CLITIC})[-'’](?=\w) | (?<=\d)[.,:/](?=\d))+
+    | (?<={_LETTER}){CLITIC} | (?<!\S){CLITIC}(?!['’])
+    | (?:(?!{CLITIC}){_LETTER} | (?<={_LETTER})(?!{CLITIC})[-'’](?=\w) | (?<=\d)[.,:/](?=\d))+
     | \.{{2,}} | -{{2,}} | \S
     """,
     re.VERBOSE,

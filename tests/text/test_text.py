@@ -15,6 +15,7 @@ messy = st.text("ab N't.,?'’\"- \n\t\0\u3000\u2028é\u0301🙂１私はを学�
         ("Mr. O'Neil can't pay $3.50, he's broke.", "Mr. O'Neil ca n't pay $ 3.50 , he 's broke ."),
         ("I do n't like well-known U.S. songs ...", "I do n't like well-known U.S. songs ..."),
         ("See https://a.example/b?c=1, or me@a.example.", "See https://a.example/b?c=1 , or me@a.example ."),
+        ("Rene\u0301's cafe\u0301-bar", "Rene\u0301 's cafe\u0301-bar"),
         ("The girls' café isn’t 'open'", "The girls ' café is n’t ' open '"),
     ],
 )
