@@ -134,15 +134,17 @@ def wrong_hits(searcher, phrase, found):
     paper = searcher.search(phrase.query, algorithm="paper", findings=found).places
     answer = searcher.search(phrase.query, examples=1, findings=found)
     near = [place for place in answer.places if meets(place, phrase)]
-    best = {group.pairs[0].id: group for place in answer.places for group in place.groups}
+    ranked = sorted((group for place in answer.places for group in place.groups), key=lambda g: -g.score)
+    best = {(group.original, group.correction): group for group in ranked}
     word = next((n for n, (_, end) in enumerate(answer.words) if end > phrase.span[0]), len(answer.words) - 1)
     return {
         "correct search": False,
         "error search": among_pairs(error_search(index, phrase)),
         "paper": among_pairs(pair.id for place in paper if meets(place, phrase) for pair in place.pairs),
         "ours": among(group for place in near for group in place.groups),
+        "no hints": among(group for place in near if place.kind != "hint" for group in place.groups),
         "errors only": among(group for place in near if place.kind == "error" for group in place.groups),
-        "ten in all": among(sorted(best.values(), key=lambda group: -group.score)[:10]),
+        "ten in all": among(list(best.values())[:10]),
         "word picked": among(searcher.search(phrase.query, word, 1, findings=found).places[0].groups),
     }
 
@@ -153,17 +155,14 @@ def right_hits(searcher, phrase, found):
 
     paper = searcher.search(phrase.query, algorithm="paper", findings=found)
     answer = searcher.search(phrase.query, examples=1, findings=found)
+    first_pairs = paper.places[0].pairs if paper.places else []
     marked = [place.kind for place in answer.places]
     return {
         "correct search": among(correct_search(searcher.index, phrase)),
         "error search": among(error_search(searcher.index, phrase)),
-        "paper": among(
-            [usage.id for usage in paper.usages] or [p.id for p in paper.places[0].pairs]
-            if paper.usages or paper.places
-            else []
-        ),
+        "paper": among([shown.id for shown in paper.usages + first_pairs]),
         "ours": among(usage.id for usage in answer.usages),
-    }, (marked.count("error"), marked.count("doubt"), len(answer.words))
+    }, (marked.count("error"), marked.count("doubt"), marked.count("hint"), len(answer.words))
 
 
 def fit(searcher, examples, found):
@@ -211,7 +210,9 @@ def report(searcher, wrong, right, found):
     ]
     print_table(["phrases", "n", *systems], rows)
     print(
-        "A correct sentence has {:.2f} errors and {:.2f} doubts in {:.1f} words.".format(*np.mean(marks, 0))
+        "A correct sentence has {:.2f} errors, {:.2f} doubts, {:.2f} hints, {:.1f} words.".format(
+            *np.mean(marks, 0)
+        )
     )
 
 
@@ -234,10 +235,9 @@ def main():
             (join(p.source.words), *p) for e in held for p in tokenise(e, args.language) if p.source.words
         ]
         fit(searcher, pairs, examine(args.model, args.language, [pair[0] for pair in pairs], cache))
-    else:
-        wrong, right = phrases(held, args.language)
-        found = examine(args.model, args.language, [phrase.query for phrase in wrong + right], cache)
-        report(searcher, wrong, right, found)
+    wrong, right = phrases(held, args.language)
+    found = examine(args.model, args.language, [phrase.query for phrase in wrong + right], cache)
+    report(searcher, wrong, right, found)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str], defau
     add("--protect-file", action="append", default=[], metavar="FILE", help="more of them, one a line")
     add("--spelling", metavar="FOLDER", help="a word list from `gec-hub spelling build`, for the corrector")
     add("--threshold", type=float, help="higher gives fewer, surer edits (default: the model's)")
+    add("--prefix", help="the instruction that a Hub encoder-decoder expects before each sentence")
+    add("--beams", type=int, help="beam search, for an encoder-decoder (default: greedy search)")
     add("--device", help="cpu, cuda and so on")
     add("--precision", choices=["auto", "fp32", "bf16", "int8"], help="default: the model's")
     add("--check", action="store_true", help="exit with status 1 if any error is found")
@@ -62,13 +64,14 @@ def _launched() -> bool:
 def _load(args: argparse.Namespace, language: Language | None) -> "Proofreader":
     from gec_hub import systems
 
-    given = {name: getattr(args, name) for name in ("spelling", "threshold", "device", "precision")}
+    names = ("spelling", "threshold", "prefix", "beams", "device", "precision")
+    given = {name: getattr(args, name) for name in names}
     options = {name: value for name, value in given.items() if value is not None}
     if _launched():
         options["shard"] = True
     if language:
         return systems.default(language, **options)
-    proofreader = systems.load(args.model, **options)
+    proofreader = systems.load(args.model, language=args.lang, **options)
     if args.lang not in (None, proofreader.language):
         raise GecError(f"{args.model} is a model for {proofreader.language}, not {args.lang}; choose another")
     return proofreader

@@ -38,7 +38,7 @@ def before_last_block(text: str, indented_code: bool) -> int:
     """Before the last block, list item or quoted block, or between the sentences of a lone paragraph."""
     text = normalise(text, indented_code)
     whole_lines = after_last_line(text)
-    cut, path, prose = 0, [], []
+    cut, path, prose = 0, list[str](), list[Event]()
     for event in events(text):
         if event.kind == "Start":
             if event.start < whole_lines and path in ([], ["List"], ["BlockQuote"]):

@@ -38,7 +38,8 @@ def place(sentence: Sentence, edits: Sequence[Edit]) -> list[Placed]:
 
 def flags(sentence: Sentence, spans: Sequence[Edit]) -> list[Placed]:
     parts = (part for span in spans for part in sentence.flag(span))
-    return [Placed(part, [Edit(*sentence.span(part.start, part.end), *part[2:])]) for part in parts]
+    located = ((part, *sentence.span(part.start, part.end)) for part in parts)
+    return [Placed(part, [part._replace(start=start, end=end)]) for part, start, end in located]
 
 
 def _append(writer: "_Writer", placed: list[Placed], new: Placed) -> None:

@@ -24,6 +24,7 @@ _CODE_LIKE = re.compile(
 )
 _INVISIBLE = re.compile(
     "[\xad\u200b-\u200f\u2060\ufeff\ufe0e\ufe0f\u20e3\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]+"
+    r"|\x1b\[[0-9;]*m"
 )
 _FOREIGN = {
     "en": re.compile(r"[^\0-\u036f\u2010-\u2027\s]+|[a-z][A-Z]|[A-Za-z]\d|[\ufffd|*^~<=>#]"),

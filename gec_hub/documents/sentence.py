@@ -1,6 +1,7 @@
 """A tokenised sentence of a document, and the edits that it can take."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,7 +113,7 @@ def in_document(
             text = passage.text[start:end]
             if _is_in(language, text):
                 tokens = [Token(t, i + start, j + start) for t, i, j in tokenize(text, language, unit)]
-                words = " ".join(token.text for token in tokens)
+                words = unicodedata.normalize("NFC", " ".join(token.text for token in tokens))
                 words = words.translate(_STRAIGHT) if language == "en" else words
                 yield Sentence(source, passage, tokens, tuple(words.split()), spacing)
 

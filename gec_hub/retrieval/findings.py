@@ -11,7 +11,7 @@ from gec_hub.documents.stages import spans_of
 from gec_hub.retrieval.tables import Array
 from gec_hub.text import Token
 
-_UNFLAGGED, _FLAGGED = 0.05, 0.7
+_UNFLAGGED, _FLAGGED = 0.08, 0.7
 """The chance that a word is wrong, where the system does not give one."""
 
 

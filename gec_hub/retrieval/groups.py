@@ -15,18 +15,18 @@ from gec_hub.text import Token
 
 WEIGHTS = {
     "rate": 0.7,
-    "count": 0.2,
-    "left": 0.5,
-    "right": 0.5,
-    "both": 0.4,
+    "count": 0.3,
+    "left": 0.6,
+    "right": 0.55,
+    "both": 0.2,
     "two left": 0.4,
-    "two right": 0.4,
-    "fit in twos": 0.3,
-    "fit in threes": 0.2,
-    "other case": -2.0,
-    "insertion": 0.0,
-    "detector": 1.0,
-    "bias": 0.0,
+    "two right": 0.2,
+    "fit in twos": 0.4,
+    "fit in threes": 0.5,
+    "other case": -3.4,
+    "insertion": -1.1,
+    "detector": 0.55,
+    "bias": -0.45,
 }
 """What each kind of evidence adds to the log odds that a proposal is the right correction."""
 _SUGGESTED = 0.5
@@ -65,7 +65,7 @@ class Ranking:
             for number in np.flatnonzero(
                 (self.proposals.start == edit.start) & (self.proposals.end == edit.end)
             ):
-                if "".join(self._words(number)[1]) == "".join((edit.replacement or "").split()):
+                if "".join(self._words(int(number))[1]) == "".join((edit.replacement or "").split()):
                     self.scores[number] = _SUGGESTED + (1 - _SUGGESTED) * self.scores[number]
 
     def doubts(self) -> Array:
@@ -108,7 +108,8 @@ class Ranking:
         join = (Spacing.ENGLISH if self.index.language == "en" else Spacing.NEVER).join
         first = self.tokens[start].start if start < len(self.tokens) else self.tokens[-1].end
         return Group(
-            *(join(words) if words else "" for words in (original, correction)),  # type: ignore[arg-type]
+            original=join(original) if original else "",
+            correction=join(correction) if correction else "",
             start=first,
             end=self.tokens[end - 1].end if start < end else first,
             count=instances.shape[1],

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-_VERDICTS = {"error": "looks wrong", "doubt": "is worth checking", "picked": "as others had it corrected"}
+Kind = Literal["error", "doubt", "hint", "picked"]
+_VERDICTS = {
+    "hint": "is sometimes corrected",
+    "error": "looks wrong",
+    "doubt": "is worth checking",
+    "picked": "as others had it corrected",
+}
 
 
 @dataclass(frozen=True)
@@ -54,12 +60,12 @@ class Group:
 
 @dataclass(frozen=True)
 class Place:
-    """Words of the query: an error by the detector, a doubt of the index's own, or the user's pick.
+    """Words of the query: a detected error, the index's own doubt or fainter hint, or the user's pick.
 
     Corrections come in `groups`. The paper's algorithm gives ungrouped `pairs` instead.
     """
 
-    kind: Literal["error", "doubt", "picked"]
+    kind: Kind
     start: int
     end: int
     text: str

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from typing import Literal
 
 import numpy as np
 
@@ -15,21 +14,21 @@ from gec_hub.retrieval.changes import Proposer
 from gec_hub.retrieval.findings import Findings
 from gec_hub.retrieval.groups import Ranking, show
 from gec_hub.retrieval.index import BOUNDARY, PAD, UNKNOWN, Index, source_term
-from gec_hub.retrieval.results import Answer, Place
+from gec_hub.retrieval.results import Answer, Kind, Place
 from gec_hub.retrieval.tables import Array
 from gec_hub.retrieval.vectors import Reranker
 from gec_hub.text import Token, tokenize
 
-MAX_QUERY, MAX_EXAMPLES = 400, 30
+MAX_QUERY, MAX_EXAMPLES = 1000, 30
 TOP = 10
-DOUBT, MOST_DOUBTS = 0.1, 3
-"""An unflagged word is a doubt when its proposals' scores add up to this, and only the surest few are."""
+DOUBT, HINT, MOST_DOUBTS = 0.3, 0.05, 5
+"""An unflagged word is a doubt or a hint when its proposals' scores add up to these. Only a few are."""
 ALGORITHMS = ("grouped", "paper")
 _PAPER_DEPTH = 50_000
 _PHRASE = 4
 """A query of fewer words, with no closing mark, may come from the middle of a sentence."""
 
-Span = tuple[Literal["error", "doubt", "picked"], int, int]
+Span = tuple[Kind, int, int]
 
 
 class Searcher:
@@ -150,7 +149,9 @@ def _doubts(scores: Array, errors: Sequence[Span]) -> Iterator[Span]:
     for _, start, end in errors:
         scores[start:end] = 0
     surest = np.argsort(-scores, kind="stable")[:MOST_DOUBTS].tolist()
-    return (("doubt", word, word + 1) for word in surest if scores[word] >= DOUBT)
+    for word in surest:
+        if scores[word] >= HINT:
+            yield "doubt" if scores[word] >= DOUBT else "hint", word, word + 1
 
 
 def _place(query: str, tokens: Sequence[Token], span: Span) -> Place:

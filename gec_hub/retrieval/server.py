@@ -63,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _is_for_us(self) -> bool:
         """On loopback another site's name is refused, or it could read the corpus by DNS rebinding."""
-        if not ip_address(self.server.server_address[0]).is_loopback:
+        if not ip_address(str(self.server.server_address[0])).is_loopback:
             return True
         try:
             host = urlsplit(f"//{self.headers.get('Host', 'localhost')}").hostname or ""

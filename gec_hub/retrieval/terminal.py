@@ -35,7 +35,11 @@ def _heading(group: Group) -> str:
 def lines(answer: Answer, colour: bool) -> Iterator[str]:
     errors = [(place.start, place.end) for place in answer.places if place.kind == "error"]
     yield _marked(Marked(answer.query, errors), _RED, colour)
-    for place in answer.places:
+    for place in sorted(answer.places, key=lambda place: place.kind == "hint"):
+        if place.kind == "hint":
+            changes = "; ".join(_heading(group).strip() for group in place.groups[:_OPENED])
+            yield f'\n"{_text(place.text)}" {place.verdict}: {changes}'
+            continue
         yield f'\n"{_text(place.text)}" {place.verdict}'
         for number, group in enumerate(place.groups):
             yield _heading(group)

@@ -49,6 +49,7 @@ def test_four_spaces_are_code_only_in_markdown_files(english):
         ),
         ("I **don’t** like [“it”](x).", ['I do n\'t like " it " .']),
         ("Use `a`. Then `b`'s end.", ["Use Foo .", "Then Foo 's end ."]),
+        ("A \x1b[1mcafe\u0301\x1b[0m here.", ["A caf\xe9 here ."]),
         ("it is one.\nit is two.", ["it is one .", "it is two ."]),
         ("Best regards,\nAnna", ["Best regards ,", "Anna"]),
         ("I met Mr.\nLi and\nAnna.", ["I met Mr. Li and Anna ."]),

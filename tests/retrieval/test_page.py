@@ -29,7 +29,7 @@ def test_the_api(server):
 
 
 @pytest.mark.parametrize(
-    "parameters", [{}, {"q": "a" * 401}, {"q": "a", "word": "x"}, {"q": "a", "lang": "zh"}]
+    "parameters", [{}, {"q": "a" * 1001}, {"q": "a", "word": "x"}, {"q": "a", "lang": "zh"}]
 )
 def test_a_bad_request_says_why(server, parameters):
     status, reply = get(server, **parameters)

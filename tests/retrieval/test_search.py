@@ -54,7 +54,8 @@ def test_a_missed_word_can_be_picked(sample, flags):
 
 
 def test_the_index_doubts_a_word_with_no_detector(sample):
-    places = Searcher(sample["en"]).search("Thanks for the informations you sent.").places
+    places = Searcher(sample["en"]).search("Thank you for the informations.").places
+    places = [place for place in places if place.kind != "hint"]
     assert [(place.kind, changes(place)[0]) for place in places] == [
         ("doubt", ("informations", "information"))
     ]
@@ -118,8 +119,8 @@ def test_any_query_is_only_text(sample, flags, query):
 
 def test_bad_requests_are_refused(sample, flags):
     searcher = Searcher(sample["en"])
-    with pytest.raises(LimitError, match="400 characters"):
-        searcher.search("a" * 401)
+    with pytest.raises(LimitError, match="1000 characters"):
+        searcher.search("a" * 1001)
     for options in ({"word": 2}, {"word": -1}, {"examples": 0}, {"algorithm": "other"}):
         with pytest.raises(InputError):
             searcher.search("She go", **options)
