@@ -15,8 +15,7 @@ from gec_hub.noise.word_lists import read_confusions, read_words
 from gec_hub.text import tokenize
 
 # A language's module has `LearnerRules(confusions)` and `vocabulary()`.
-_MODULES = {"en": "gec_hub.noise.english", "zh": "gec_hub.noise.chinese"}
-_HIRAGANA = [chr(code) for code in range(ord("ぁ"), ord("ん") + 1)]
+_MODULES = {"en": "gec_hub.noise.english", "ja": "gec_hub.noise.japanese", "zh": "gec_hub.noise.chinese"}
 # Writers differ, so a learner sentence's own rate is drawn from a gamma distribution of this shape.
 _SPREAD = 3.0
 MAX_LINE = 100_000
@@ -44,17 +43,15 @@ class NoiseSettings(BaseModel):
 
 
 def _rules(settings: NoiseSettings, unit: Unit) -> Rules:
-    name = _MODULES.get(settings.language)
+    name = _MODULES[settings.language]
     if settings.kind == "random":
         if settings.confusions:
             raise InputError("confusion sets are for learner noise; random noise takes a word list")
         if settings.words:
             return UniformRules(read_words(settings.words, unit))
-        return UniformRules(import_module(name).vocabulary() if name else _HIRAGANA)
+        return UniformRules(import_module(name).vocabulary())
     if settings.words:
         raise InputError("a word list is for random noise; learner noise takes confusion sets")
-    if name is None:
-        raise InputError(f"learner noise covers {' and '.join(_MODULES)}; choose the kind `random`")
     sets = {category: read_confusions(path, unit) for category, path in settings.confusions.items()}
     rules: Rules = import_module(name).LearnerRules(sets)
     return rules
@@ -110,7 +107,10 @@ class Noiser:
         """`corrupt` as a tokenised Example, whose one reference is the clean sentence."""
         noised, edits = self.corrupt(tokens, key)
         reference = Reference(" ".join(tokens), tuple(edits))
-        return Example(str(key), " ".join(noised), (reference,), self.language)
+        category = "+".join(sorted({str(edit.type)[2:] for edit in edits}))
+        return Example(
+            str(key), " ".join(noised), (reference,), self.language, "word", {"category": category}
+        )
 
     def examples(
         self, lines: Iterable[str], tokenized: bool = False, as_tokens: bool = False

@@ -33,5 +33,5 @@ def test_chinese_is_recognised_and_its_json_is_in_code_points(cli):
 def test_mistakes_get_a_message(cli):
     assert "needs a category" in cli("noise", "--weight", "PREP", stdin=TEXT).err
     assert "weights.PREP" in cli("noise", "--weight", "prep=many", stdin=TEXT).err
-    run = cli("noise", stdin="これは日本語の文です。\n")
-    assert run.status == 1 and "random" in run.err
+    run = cli("noise", "--weight", "PREP=2", stdin="これは日本語の文です。\n")
+    assert run.status == 1 and "KANJI-CONVERSION_A" in run.err

@@ -13,6 +13,7 @@ ENGLISH = (
     "However , the teacher 's children have quickly bought a successful book about music and she likes it ."
 )
 CHINESE = "我昨天在图书馆看了一本很有意思的书，他也想买。"
+ODD = "I n't ca ' - a- well-known İ ß U.S. 3 🙂 們 ? ; to"
 NOISERS = {
     (language, kind): Noiser(language, kind=kind, rate=0.3, clean=0)
     for language, kind in [("en", "learner"), ("zh", "learner"), ("en", "random"), ("ja", "random")]
@@ -32,9 +33,7 @@ def outputs(noiser, tokens, joint=" "):
 @pytest.mark.parametrize("name", NOISERS)
 @given(
     tokens=st.lists(
-        st.sampled_from(
-            [*ENGLISH.split(), *CHINESE, *"I n't ca ' - a- well-known İ ß U.S. 3 🙂 們 ? ; to".split()]
-        ),
+        st.sampled_from([*ENGLISH.split(), *CHINESE, *ODD.split()]),
         max_size=12,
     ),
     key=st.integers(),
@@ -138,7 +137,6 @@ def test_the_users_confusion_sets(write):
     [
         ({"rate": 2}, "rate"),
         ({"clean": float("nan")}, "clean"),
-        ({"language": "ja"}, "random"),
         ({"weights": {"PREPS": 1}}, "choose from DET"),
         ({"weights": {"PREP": -1}}, "weights.PREP"),
         ({"confusions": {"X": "no-such-file"}}, "cannot be read"),
@@ -159,7 +157,7 @@ def test_the_lexicon():
     assert (forms("goed")["VBD"], forms("informations")["NN"], forms("the")) == ("went", "information", {})
     assert "successful" in relatives("success")["ADJ"]
     assert halves("alot") == ("a", "lot")
-    tags = parts_of_speech("The plans work , and she plans to work .".split())
+    tags = parts_of_speech(["The", "plans", "work", ",", "and", "she", "plans", "to", "work", "."])
     assert (tags[1], tags[2], tags[6], tags[8]) == ("NNS", "VBP", "VBZ", "VB")
 
 
