@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 FAMILIES = {
     "bilstm-detector": "gec_hub.models.bilstm",
     "encoder-detector": "gec_hub.models.encoder_detector",
+    "seq2seq": "gec_hub.models.seq2seq",
     "tagger": "gec_hub.models.tagger",
+    "unmt": "gec_hub.models.unmt",
 }
 
 

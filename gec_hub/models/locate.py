@@ -50,6 +50,10 @@ def read_config(location: str) -> dict[str, Any]:
         config = json.loads("\n".join(read_lines(path)))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from error
-    if not isinstance(config, dict) or not str(config.get("model_type")).startswith("gec-"):
-        raise InputError(f"{location} is not a gec_hub model; `gec-hub train` makes one from a Hub encoder")
+    model_type = config.get("model_type") if isinstance(config, dict) else None
+    if not (model_type and (str(model_type).startswith("gec-") or config.get("is_encoder_decoder"))):
+        raise InputError(
+            f"{location} is not a gec_hub model or an encoder-decoder; `gec-hub train` makes one from a Hub "
+            "encoder"
+        )
     return config

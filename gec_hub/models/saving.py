@@ -18,9 +18,13 @@ from gec_hub.models.sharding import join_processes
 
 
 def save(family: Family, folder: Path) -> None:
+    save_parts(family.model, family.tokenizer, folder)
+
+
+def save_parts(model: Any, tokenizer: Any, folder: Path) -> None:
     with quiet():
-        family.model.save_pretrained(folder)
-    family.tokenizer.save_pretrained(folder)
+        model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
     # safetensors makes files that only their owner can read.
     for weights in folder.glob("model*.safetensors"):
         shutil.copymode(folder / "config.json", weights)
@@ -60,16 +64,20 @@ def bind(kind: type[Family], model: Any, tokenizer: Any, **options: Any) -> Fami
     return kind(model, tokenizer, **options)
 
 
-def load(
+def load(kind: type[Family], name: StrPath, **options: Any) -> Family:
+    return ready(kind, load_model(kind.model_class, name), from_hub(AutoTokenizer, name), **options)
+
+
+def ready(
     kind: type[Family],
-    name: StrPath,
+    model: Any,
+    tokenizer: Any,
     device: Any = None,
     precision: str | None = None,
     shard: bool = False,
     **options: Any,
 ) -> Family:
     """Ready to predict: on the GPU if there is one, and at the precision saved with the model."""
-    model, tokenizer = load_model(kind.model_class, name), from_hub(AutoTokenizer, name)
     family = bind(kind, model, tokenizer, **options)
     own_device = join_processes() if shard else None
     place(family, own_device if device is None else device, precision or model.config.precision)

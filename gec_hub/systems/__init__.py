@@ -20,7 +20,9 @@ _OTHER_SYSTEMS = {
 
 
 def _system(location: str, options: dict[str, Any]) -> Corrector | Detector:
-    model_type = read_config(location)["model_type"]
+    model_type, language = read_config(location)["model_type"], options.pop("language", None)
+    if not model_type.startswith("gec-"):
+        return import_module("gec_hub.models.seq2seq.stock").load(location, language, **options)
     if model_type in _OTHER_SYSTEMS:
         loader = import_module(_OTHER_SYSTEMS[model_type]).load
         if unknown := sorted(options.keys() - signature(loader).parameters.keys()):
@@ -37,6 +39,8 @@ def load(name: StrPath, **options: Any) -> Proofreader:
 
     A neural model takes `device`, `precision` (auto, fp32, bf16 or int8) and its thresholds by name.
     With `shard=True`, the processes of a launch make the same calls and share the work.
+    An encoder-decoder takes `beams`. A stock one also takes its `prefix` and `language`; the others know
+    their own language.
     """
     return Proofreader(
         _system(locate(name), {key: value for key, value in options.items() if value is not None})

@@ -35,11 +35,14 @@ def freeze(model: GecModel, patterns: Sequence[str]) -> None:
 
 def add_lora(model: GecModel, lora: Lora) -> Any:
     """The `PeftModel`. The adapters go into `model` itself, so its family goes on using it."""
+    # Merging an adapter into an output layer that is also the embeddings would change both.
+    embeddings = {module.weight for module in model.modules() if isinstance(module, torch.nn.Embedding)}
     targets = [
         name
         for name, module in model.named_modules()
         if isinstance(module, torch.nn.Linear)
         and module.weight.requires_grad
+        and module.weight not in embeddings
         and not _in_head(name, model)
         and _matches(name, lora.modules)
     ]

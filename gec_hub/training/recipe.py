@@ -51,6 +51,8 @@ class Source(Section):
     filter: Filter | None = None
     text: str | None = None
     """The path of clean text, raw or tokenised."""
+    wrong: bool = Field(default=False, exclude_if=lambda wrong: not wrong)
+    """The text is not clean, but nobody has marked its errors. Each sentence is flagged whole."""
     min_tokens: PositiveInt = 1
     max_tokens: PositiveInt = 1_000_000
     """Sentences outside these lengths are left out."""
@@ -74,6 +76,8 @@ class Source(Section):
     def _check(self) -> Self:
         if sum(value is not None for value in self._kinds().values()) != 1:
             raise ValueError(f"give exactly one of {', '.join(self._kinds())}")
+        if self.wrong and (self.text is None or self.noise is not None):
+            raise ValueError("wrong describes a text as it is; leave out corpus and noise")
         if not 0 <= self.part[0] < self.part[1] <= 1:
             raise ValueError("part is [from, to], with 0 <= from < to <= 1")
         return self

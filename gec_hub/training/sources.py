@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gec_hub import corpora
-from gec_hub.core import Example, InputError, Language, Reference, Unit
+from gec_hub.core import Edit, Example, InputError, Language, Reference, Unit
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.family import Pair
 from gec_hub.noise import Noiser, clean_sentences
 from gec_hub.training.pairs import corrected, is_wrong, to_pair, tokens
 from gec_hub.training.recipe import Source
 
-_WHAT_IS_READ = {"corpus", "config", "split", "file_options", "filter", "text", "min_tokens", "max_tokens"}
+_WHAT_IS_READ = {
+    "corpus", "config", "split", "file_options", "filter", "text", "wrong", "min_tokens", "max_tokens"
+}  # fmt: skip
 
 
 def label(source: Source) -> str:
@@ -96,7 +98,8 @@ class Reader:
             unit: Unit = "word" if self.language == "en" else "char"
             for number, words in enumerate(clean_sentences(self._path(source.text), self.language, *lengths)):
                 text = (" " if unit == "word" else "").join(words)
-                yield Example(str(number), text, (Reference(text, ()),), self.language, unit)
+                flags = (Edit(0, len(words), None),) if source.wrong else ()
+                yield Example(str(number), text, (Reference(text, flags),), self.language, unit)
         elif source.corpus is not None:
             yield from self._corpus(source, source.corpus)
 

@@ -1,0 +1,70 @@
+"""Stock encoder-decoders: running one from the Hub as a corrector, and exporting ours as one."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from gec_hub.core import LANGUAGES, InputError
+from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.lines import StrPath
+from gec_hub.models import saving
+from gec_hub.models.family import Family
+from gec_hub.models.loading import from_hub, load_model
+from gec_hub.models.locate import locate, read_config
+from gec_hub.models.seq2seq.family import Seq2Seq
+from gec_hub.models.seq2seq.model import T5_TYPES, Seq2SeqConfig, Seq2SeqModel
+
+# An export keeps these under this key of `task_specific_params`, which other programs pass over.
+_KEY = "gec_hub"
+_SETTINGS = (
+    "format_version",
+    "language",
+    "unit",
+    "thresholds",
+    "precision",
+    "condition",
+    "prefix",
+    "max_length",
+)
+# Without its second decoder, a model reads and writes as these do.
+_ONE_DECODER = {"3": "1", "3'": "1", "7": "5", "7'": "5"}
+
+
+def load(location: str, language: str | None = None, prefix: str | None = None, **options: Any) -> Family:
+    """A stock model as a corrector: of English, with no prefix, unless it is an export or told otherwise."""
+    if language not in (None, *LANGUAGES):
+        raise InputError(f"unknown language {language!r}; choose from {', '.join(LANGUAGES)}")
+    network = load_model(AutoModelForSeq2SeqLM, location, dtype=torch.float32)
+    if network.main_input_name != "input_ids":
+        raise InputError(f"{location} does not read text; choose a model such as a T5 or a BART")
+    settings = {"language": language or "en", "unit": "word" if language in (None, "en") else "char"}
+    settings |= (getattr(network.config, "task_specific_params", None) or {}).get(_KEY, {})
+    if prefix is not None:
+        if settings.get("condition"):
+            raise InputError("this model's condition brings its own prefixes; leave `prefix` out")
+        settings["prefix"] = prefix + " " * prefix.endswith(":")
+    model = Seq2SeqModel.around(Seq2SeqConfig(base_model=location, **settings), network)
+    return saving.ready(Seq2Seq, model, from_hub(AutoTokenizer, location), **options)
+
+
+def export(name: StrPath, out: StrPath) -> None:
+    """Write the encoder, the first decoder and the tokenizer as a stock model, into a new folder."""
+    location, target = locate(name), Path(out)
+    if target.exists() and (target.is_file() or any(target.iterdir())):
+        raise InputError("this is not an empty folder; name a new one", out)
+    if read_config(location)["model_type"] != Seq2SeqConfig.model_type:
+        raise InputError(f"{name} is not a model of the family seq2seq, so there is nothing to export")
+    model = load_model(Seq2SeqModel, location)
+    settings = {key: getattr(model.config, key) for key in _SETTINGS}
+    settings["condition"] = _ONE_DECODER.get(settings["condition"], settings["condition"])
+    model.network.config.task_specific_params = {_KEY: settings}
+    with atomic_folder(target) as folder:
+        saving.save_parts(model.network, from_hub(AutoTokenizer, location), folder)
+        if model.network.config.model_type in T5_TYPES:
+            # The library writes `true` for every T5. Its earlier versions, and converters, would believe it.
+            path = folder / "config.json"
+            config = json.loads(path.read_bytes()) | {"tie_word_embeddings": model.config.tied_head}
+            path.write_text(json.dumps(config, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
