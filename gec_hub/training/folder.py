@@ -53,9 +53,8 @@ class RunFolder:
                 "this run is finished; name a new folder, or replace it with --overwrite", self.path
             )
         ours = _identity(recipe)
-        if (self.checkpoint.exists() or state.get("files")) and (
-            changed := [key for key in ours if ours[key] != state.get("recipe", {}).get(key)]
-        ):
+        changed = [key for key, value in state.get("recipe", {}).items() if value != ours.get(key, value)]
+        if changed and (self.checkpoint.exists() or state["files"]):
             raise InputError(
                 f"the unfinished run here has another {', '.join(changed)}; resume it with its own recipe, "
                 "name a new folder, or start again with --overwrite",
@@ -98,4 +97,7 @@ class RunFolder:
 
 def _identity(recipe: Recipe) -> dict[str, Any]:
     """What decides the weights. The card, the tests and the saved precision may change before a resume."""
-    return recipe.model_dump(mode="json", exclude={"name", "card", "test", "inference_precision"})
+    sections = recipe.model_dump(mode="json", exclude={"name", "card", "test", "inference_precision"})
+    return sections | {
+        "schedule": [stage.model_dump(mode="json", exclude={"data"}) for stage in recipe.schedules()]
+    }
