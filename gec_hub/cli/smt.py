@@ -161,7 +161,9 @@ def _systems(given: str) -> Iterator[tuple[str, list[Callable[[], object]]]]:
     from gec_hub.smt import MODEL_TYPE
 
     def load(model: str, iteration: int | None) -> object:
-        return systems.load(model, iteration=iteration).system
+        # The built-in spell checker is the comparison's to add.
+        spelling = False if read_config(locate(model)).get("spelling") is True else None
+        return systems.load(model, iteration=iteration, spelling=spelling).system
 
     name, _, listed = ("", "", given) if Path(given).exists() else given.rpartition("=")
     models = [listed] if Path(listed).exists() else listed.split(",")
@@ -198,7 +200,7 @@ def _compare(args: argparse.Namespace) -> None:
     header = [f"{n} ({unedited[i].task})" if n == unedited[i].main.label else n for i, n in columns]
     table = [
         [row.system, "yes" if row.spelling else "no"]
-        + [percent(_figures(result)[name]) if (result := row.results[i]) else "-" for i, name in columns]
+        + [percent(_figures(own)[name]) if (own := row.results[i]) else "-" for i, name in columns]
         for row in rows
     ]
     print_table(["System", "Spell checker", *header], table)

@@ -88,7 +88,8 @@ def _grow(links: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     )
     sources, targets = (np.bincount(side[chosen], minlength=side.max() + 1) > 0 for side in links.T)
     around = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1)]
-    waiting, added = [(i, j) for i, j in links[~chosen].tolist()], []
+    waiting = [(i, j) for i, j in links[~chosen].tolist()]
+    added: list[tuple[int, int]] = []
     for final in (False, True):
         before = -1
         while len(added) > before:

@@ -1,10 +1,11 @@
 """A set to tune or test on, and its scores as sums over sentences, which is what MERT needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from gec_hub.core import Corrector, InputError, Result, Unit, apply_to_tokens
 from gec_hub.metrics import METRICS, Checked, Gold, Scorer
@@ -84,6 +85,7 @@ class Objective:
 
     def __init__(self, benchmark: Benchmark, baseline: Sequence[str]):
         self.sources = benchmark.gold.sources
+        self._units: Callable[[str], Sequence[str]] = str.split if benchmark.language == "en" else str
         self.metric = next(iter(benchmark.scorer.metrics.values()))
         if isinstance(self.metric, CountMetric):
             counts = self.metric.statistics(Checked(baseline))
@@ -97,8 +99,16 @@ class Objective:
         size = (1 + weight) * tp + weight * fn + fp
         return np.where(size > 0, (1 + weight) * tp / np.maximum(size, 1e-9), 1.0)
 
-    def rows(self, lines: Mapping[int, str]) -> np.ndarray:
-        """The row of one hypothesis for each of some sentences."""
+    def _changes(self, index: int, line: str) -> int:
+        return Levenshtein.distance(self._units(self.sources[index]), self._units(line))
+
+    def rewrites(self, lines: Sequence[str]) -> bool:
+        """Whether most of the text is changed. M² and ERRANT can count a ruined sentence as one edit."""
+        changes = sum(self._changes(index, line) for index, line in enumerate(lines))
+        return 2 * changes > sum(len(self._units(source)) for source in self.sources)
+
+    def rows(self, lines: Mapping[int, str], ruined: bool = False) -> np.ndarray:
+        """The row of one hypothesis for each of some sentences. If `ruined`, each change is a false alarm."""
         filled = [lines.get(index, source) for index, source in enumerate(self.sources)]
         statistics, chosen = self.metric.statistics(Checked(filled)), list(lines)
         if not isinstance(self.metric, CountMetric):
@@ -108,4 +118,7 @@ class Objective:
         first = statistics.first_candidate
         sentence_of = np.repeat(np.arange(len(filled)), np.diff(first))
         order = np.lexsort((-self.value(self._totals + statistics.table), sentence_of))
-        return statistics.table[order[first[chosen]]].astype(np.float64)
+        rows = statistics.table[order[first[chosen]]].astype(np.float64)
+        if ruined:
+            rows[:, 1] = [self._changes(index, line) for index, line in lines.items()]
+        return rows

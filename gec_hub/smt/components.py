@@ -145,15 +145,15 @@ class Components:
         return self.stages.get("mapping", [embeddings, self.settings.only("mapping", "seed")], build)
 
     def induced_table(self, mapped: Path, backward: bool) -> Path:
+        sizes = self.settings.neighbours, self.settings.relatives
+
         def build(folder: Path) -> dict[str, Any]:
             source, target = _load_sides(mapped)[:: -1 if backward else 1]
-            table, temperature = induce(
-                read_lines(mapped / "words.txt"), source, target, self.settings.neighbours
-            )
+            table, temperature = induce(read_lines(mapped / "words.txt"), source, target, *sizes)
             table.save(folder)
             return {"temperature": temperature, "pairs": len(table.target_of)}
 
-        return self.stages.get("induced-table", [mapped, backward, self.settings.neighbours], build)
+        return self.stages.get("induced-table", [mapped, backward, sizes], build)
 
     def extracted_table(self, sources: list[Path], targets: list[Path]) -> Path:
         fewest, most = self.settings.length

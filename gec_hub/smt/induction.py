@@ -7,6 +7,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from gec_hub.smt.embeddings import Embeddings
+from gec_hub.smt.relatives import other_forms
 from gec_hub.smt.table import EPSILON, PhraseTable
 
 _GROUP, _CELLS, _SAMPLE = 8, 1 << 22, 20_000
@@ -86,13 +87,33 @@ class _Lexicon:
         return total
 
 
-def induce(words: list[str], source: Embeddings, target: Embeddings, count: int) -> tuple[PhraseTable, float]:
+def _relatives(
+    words: list[str], source: Embeddings, target: Embeddings, forward: Neighbours, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's `count` nearest words and its other forms, less those that `forward` has."""
+    x, z = (side.vectors[: side.word_count] for side in (source, target))
+    texts = [[words[word] for word in side.phrases[: side.word_count, 0]] for side in (source, target)]
+    forms = np.array(list(other_forms(texts[0], texts[1], x, z)), np.int64).reshape(-1, 2)
+    rows = np.arange(len(x))[:, None] << 32
+    keys = np.concatenate([(rows | nearest(x, z, count).rows).ravel(), forms[:, 0] << 32 | forms[:, 1]])
+    keys = np.setdiff1d(keys, rows | forward.rows[: len(x)])
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def induce(
+    words: list[str], source: Embeddings, target: Embeddings, count: int, relatives: int
+) -> tuple[PhraseTable, float]:
     """The table of each source phrase's `count` neighbours, and the temperature of its probabilities."""
     forward = nearest(source.vectors, target.vectors, count)
     backward = nearest(target.vectors, source.vectors, count)
     temperature = fit_temperature(forward, backward)
     source_of = np.repeat(np.arange(len(forward.rows), dtype=np.int32), forward.rows.shape[1])
-    target_of, logits = forward.rows.ravel(), forward.cosines.ravel() / np.float32(temperature)
+    target_of, cosines = forward.rows.ravel(), forward.cosines.ravel()
+    if relatives:
+        rows, columns = _relatives(words, source, target, forward, relatives)
+        source_of, target_of = np.append(source_of, rows), np.append(target_of, columns)
+        cosines = np.append(cosines, np.einsum("ij,ij->i", source.vectors[rows], target.vectors[columns]))
+    logits = cosines / np.float32(temperature)
     sources, targets = source.phrases[source_of], target.phrases[target_of]
     scores = [
         logits - forward.log_totals(temperature)[source_of],

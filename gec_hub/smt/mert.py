@@ -11,7 +11,7 @@ _REACH = 0.1
 """The longest step, for weights whose sizes add up to 1. A pool says little about weights far away."""
 _NARROWEST = 1e-4
 """A narrower peak than this is an accident of the tuning set."""
-_SWEEPS, _GAIN = 4, 1e-4
+_SWEEPS, _RESTARTS, _GAIN = 4, 3, 1e-4
 
 Value = Callable[[np.ndarray], np.ndarray]
 
@@ -72,8 +72,10 @@ def normalised(weights: np.ndarray) -> np.ndarray:
     return weights / abs(weights).sum()
 
 
-def optimise(pool: Pool, value: Value, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Climb from `weights`, along each feature and along as many random directions, until nothing helps."""
+def _climb(
+    pool: Pool, value: Value, weights: np.ndarray, rng: np.random.Generator
+) -> tuple[float, np.ndarray]:
+    """Along each feature and along as many random directions, until nothing helps."""
     weights, size = normalised(weights), len(weights)
     reached = line_search(pool, value, weights @ pool.features, np.zeros(pool.features.shape[1]))[1]
     for _ in range(_SWEEPS):
@@ -87,4 +89,11 @@ def optimise(pool: Pool, value: Value, weights: np.ndarray, rng: np.random.Gener
         weights = normalised(weights)
         if reached == before:
             break
-    return weights
+    return reached, weights
+
+
+def optimise(pool: Pool, value: Value, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The best of the climbs from `weights` and from some random points around them."""
+    weights = normalised(weights)
+    nearby = weights + rng.normal(size=(_RESTARTS, len(weights))) * (abs(weights) + 0.02) / 3
+    return max((_climb(pool, value, start, rng) for start in (weights, *nearby)), key=lambda top: top[0])[1]

@@ -246,7 +246,7 @@ def _decode(
             found.sentences[row], found.ends[row] = sentence, end
             end = found.starts[row] = _trace(options, space, string, found, row, end)
             row += 1
-    return row
+    return int(row)
 
 
 def search(models: list[Automaton], weights: np.ndarray, options: Options, beam: int, wanted: int) -> Found:

@@ -1,4 +1,4 @@
-"""What can be chosen about a phrase-based system. The defaults are the paper's."""
+"""What can be chosen about a phrase-based system. The defaults are the paper's, unless they say not."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -32,6 +32,8 @@ class Settings(BaseModel):
     mapping: Literal["identical", "unsupervised"] = "identical"
     """What self-learning starts from: words spelt alike, or the shapes of the two spaces alone."""
     neighbours: int = Field(100, ge=1, le=1000)
+    relatives: int = Field(20, ge=0, le=1000)
+    """A word also gets this many nearest single words, and its other forms. The paper has none: 0."""
     synthetic: PositiveInt | None = None
     """The most sentences that are decoded, or noised, to make parallel text."""
     noise: dict[str, Any] = {}

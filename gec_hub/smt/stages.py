@@ -27,7 +27,7 @@ def file_digest(path: StrPath) -> str:
         raise InputError("this is read more than once, so it cannot be a pipe; save it as a file", path)
     with open_binary(path) as stream:
         try:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
         except (OSError, EOFError) as error:
             raise InputError(f"cannot be read ({error}); fetch or compress it again", path) from error
 

@@ -209,7 +209,7 @@ def train(
 
     Finished stages are kept in `stages`, by default `OUT.stages`, for this run and for others.
     """
-    settings, name = settings or Settings(), Path(out).resolve().name
+    settings, name = settings or Settings.parse({"language": benchmark.language}), Path(out).resolve().name
     spelling = settings.language == "en" if spelling is None else spelling
     _check(texts, benchmark, settings, spelling)
     with new_folder(out) as folder, open_stages(out, stages) as cache:

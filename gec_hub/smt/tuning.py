@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class _Hypotheses:
         self._texts: list[dict[bytes, str]] = [{} for _ in range(size)]
         self._rows: list[dict[str, np.ndarray]] = [{} for _ in range(size)]
 
-    def add(self, lists: Sequence[Sequence[tuple[str, np.ndarray]]]) -> bool:
+    def add(self, lists: Sequence[Sequence[tuple[str, np.ndarray]]], ruined: bool) -> bool:
         """Whether any text was new."""
         fresh = []
         for texts, rows, found in zip(self._texts, self._rows, lists, strict=True):
@@ -50,7 +51,7 @@ class _Hypotheses:
             fresh.append([line for line in dict.fromkeys(line for line, _ in found) if line not in rows])
         for column in zip_longest(*fresh):
             lines = {index: line for index, line in enumerate(column) if line is not None}
-            for (index, line), row in zip(lines.items(), self.objective.rows(lines), strict=True):
+            for (index, line), row in zip(lines.items(), self.objective.rows(lines, ruined), strict=True):
                 self._rows[index][line] = row
         return any(fresh)
 
@@ -62,16 +63,27 @@ class _Hypotheses:
         return Pool(offsets, features.reshape(len(statistics), -1).T.copy(), statistics)
 
 
+class _Round(NamedTuple):
+    sound: bool
+    value: float
+    weights: Mapping[str, float]
+    result: Result
+
+
+def _best(rounds: Sequence[_Round]) -> _Round:
+    return max(rounds, key=lambda each: each[:2])
+
+
 def tune(
     corrector: PhraseCorrector, benchmark: Benchmark, sentences: Sequence[Tokens], settings: Settings
 ) -> tuple[Mapping[str, float], Result]:
-    """The weights of the round that really scored best, and that score.
+    """The weights of the round that really scored best without rewriting the text, and that score.
 
     `sentences` are the benchmark's, after any spell checker. The corrector's weights are the start.
     """
     rng, names = np.random.default_rng(settings.seed), corrector.decoder.features
     weights = normalised(np.array([corrector.weights[name] for name in names]))
-    rounds: list[tuple[Mapping[str, float], Result]] = []
+    rounds: list[_Round] = []
     for number in range(settings.rounds + 1):
         corrector.weights, last = dict(zip(names, weights.tolist(), strict=True)), number == settings.rounds
         lists = [
@@ -79,17 +91,18 @@ def tune(
             for found in corrector.nbest(sentences, 1 if last else settings.nbest)
         ]
         best = [found[0][0] for found in lists]
-        rounds.append((corrector.weights, benchmark.score(best, "smt")))
-        score = rounds[-1][1].main
+        result = benchmark.score(best, "smt")
+        score = result.main
         logger.info("  MERT round %d: %s %.2f on %s", number, score.label, 100 * score.value, benchmark.name)
         if not number:
             hypotheses = _Hypotheses(Objective(benchmark, best), len(sentences))
-        if last or not hypotheses.add(lists):
+        ruined = hypotheses.objective.rewrites(best)
+        rounds.append(_Round(not ruined, score.value, corrector.weights, result))
+        if last or not hypotheses.add(lists, ruined):
             break
         # A round can go far wrong where the pool was thin, so the climb starts from the best so far.
-        start = max(rounds, key=lambda each: each[1].main.value)[0]
-        previous = weights
+        start, previous = _best(rounds).weights, weights
         weights = optimise(hypotheses.pool(), hypotheses.objective.value, np.array([*start.values()]), rng)
         if np.allclose(weights, previous):
             break
-    return max(rounds, key=lambda each: each[1].main.value)
+    return _best(rounds).weights, _best(rounds).result
