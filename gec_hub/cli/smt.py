@@ -1,6 +1,7 @@
 """Correct without a learner corpus: build a comparable corpus, train a phrase-based system, and compare."""
 
 import argparse
+import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,8 @@ from gec_hub.core import Example, InputError, Result
 
 if TYPE_CHECKING:
     from gec_hub.smt.benchmark import Benchmark
+
+logger = logging.getLogger(__name__)
 
 _TABLE_4_2 = ["conll2014", "wi_locness:ABC-halves:test", "jfleg-test"]
 _CORPUS_METRICS = {"wi_locness": "errant", "jfleg": "gleu"}
@@ -84,7 +87,13 @@ def _benchmark(data: str, data_dir: str | None, metric: str | None = None) -> "B
     if task := TASKS.get(data):
         return Benchmark(data, task.gold(data_dir), {metric: {}} if metric else task.metrics, task.remarks)
     metric = metric or _CORPUS_METRICS.get(data.partition(":")[0], "m2")
-    return Benchmark(_label(data), Gold.from_examples(_examples(data, data_dir)), {metric: {}})
+    examples = list(_examples(data, data_dir))
+    annotated = [example for example in examples if example.references]
+    if not annotated:
+        raise InputError(f"{data} has no corrections; name data with sentences and their corrections")
+    if left := len(examples) - len(annotated):
+        logger.warning("%s: %d sentences have no correction, and are left out", data, left)
+    return Benchmark(_label(data), Gold.from_examples(annotated), {metric: {}})
 
 
 def _comparable(args: argparse.Namespace) -> None:
@@ -161,9 +170,7 @@ def _systems(given: str) -> Iterator[tuple[str, list[Callable[[], object]]]]:
     from gec_hub.smt import MODEL_TYPE
 
     def load(model: str, iteration: int | None) -> object:
-        # The built-in spell checker is the comparison's to add.
-        spelling = False if read_config(locate(model)).get("spelling") is True else None
-        return systems.load(model, iteration=iteration, spelling=spelling).system
+        return systems.load(model, iteration=iteration).system
 
     name, _, listed = ("", "", given) if Path(given).exists() else given.rpartition("=")
     models = [listed] if Path(listed).exists() else listed.split(",")

@@ -18,6 +18,8 @@ class Row(NamedTuple):
 
 def take_apart(system: Corrector) -> tuple[Corrector | None, Corrector]:
     """A system's own spell checker, if it starts with one, and the rest."""
+    if hasattr(system, "take_apart"):
+        return system.take_apart()
     if isinstance(system, Stages) and isinstance(system.correctors[0], spelling.SpellChecker):
         first, *rest = system.correctors
         return first, rest[0] if len(rest) == 1 else Stages(*rest)

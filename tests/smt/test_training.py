@@ -167,3 +167,12 @@ def test_chinese_learns_from_noised_text(cli, write, tmp_path):
     assert [json.loads(line)["scores"]["m2"]["value"] for line in run.out.splitlines()] == [0, 1], run.err
     run = cli("smt", "train", *files, *SETTINGS, *options, "--tune", gold, "--out", tmp_path / "segmented")
     assert json.loads(run.out)["task"] == "gold.m2, by characters"
+
+
+def test_sentences_without_a_correction_are_left_out_of_a_test_set(cli, write):
+    rows = [
+        {"source": "He go home .", "references": ["He goes home ."]},
+        {"source": "Unclear it .", "references": []},
+    ]
+    run = cli("smt", "compare", "--test", write("set.jsonl", "\n".join(map(json.dumps, rows))), "--json")
+    assert json.loads(run.out.splitlines()[0])["metadata"]["sentences"] == 1 and "left out" in run.err
