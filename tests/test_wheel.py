@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+import gec_hub
+from gec_hub.sample import FOLDER
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -55,7 +58,8 @@ def test_the_demo_and_evaluate_work(python):
     *results, last = map(json.loads, first.stdout.splitlines())
     assert "Compiling the M² scorer" in first.stderr
     assert {result["task"] for result in results} == {"sample-en", "sample-zh", "sample-ja"}
-    assert all(0 < result["scores"]["m2"]["value"] < 1 for result in results)
+    careful = gec_hub.score(FOLDER / "en/systems/careful.txt", gold=FOLDER / "en/gold.m2")
+    assert results[0]["scores"]["m2"]["value"] == careful.main.value
     assert "careful" in Path(last["site"]).read_text()
 
     python("-m", "gec_hub", "register")

@@ -13,7 +13,7 @@ No letter changes, and two words are never joined, so `alot` stays an edit of `a
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from gec_hub.text import english, guess_language, tokenize
@@ -148,25 +148,36 @@ class _Projector:
                 if there <= start < end <= there + length:
                     line.cuts[at + start - there + 1 : at + end - there] = atoms.cuts[start + 1 : end]
 
+    def _follow(self, line: _Atoms, spaced: Sequence[bool], guide: str, is_source: bool) -> None:
+        atoms, is_english = _Atoms.of(guide.split(), self.pattern), self.language == "en"
+        tokens = list(accumulate(atoms.cuts))
+        for at, there, length in line.matches(atoms, through_swaps=is_source and not is_english):
+            pairs = [(at + step, there + step) for step in range(1, length)]
+            # A token that the line has split, as `it?I` into `it? I`, says nothing of its parts.
+            split = {tokens[theirs] for mine, theirs in pairs if spaced[mine] and not atoms.cuts[theirs]}
+            for mine, theirs in pairs:
+                if tokens[theirs] not in split:
+                    line.cuts[mine] = atoms.cuts[theirs]
+            if is_source and is_english:  # for its quotes
+                line.texts[at : at + length] = atoms.texts[there : there + length]
+
     def project(self, source: str, text: str, references: Sequence[str]) -> str:
         found = list(self.pattern.finditer(text))
+        line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
+        # The line's own spaces stand, except a segmenter's between Chinese or Japanese characters.
+        spaced = [True] * bool(found) + [
+            before.end() < atom.start() and (self.language == "en" or (before[0] + atom[0]).isascii())
+            for before, atom in pairwise(found)
+        ]
         # Where references disagree, the one nearest the line has the last word.
         references = sorted(references, key=lambda reference: _distance(text, reference))[::-1]
-        line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
-        for guide in (*references, source):
-            atoms = _Atoms.of(guide.split(), self.pattern)
-            for at, there, length in line.matches(atoms, guide is source and self.language != "en"):
-                if length:
-                    line.cuts[at + 1 : at + length] = atoms.cuts[there + 1 : there + length]
-                if guide is source and self.language == "en":  # for its quotes
-                    line.texts[at : at + length] = atoms.texts[there : there + length]
+        for reference in references:
+            self._follow(line, spaced, reference, is_source=False)
+        self._follow(line, spaced, source, is_source=True)
         for reference in references:
             self._follow_corrections(line, source.split(), reference.split())
-        for index in range(1, len(found)):
-            before, atom = found[index - 1], found[index]
-            if before.end() < atom.start() and (self.language == "en" or (before[0] + atom[0]).isascii()):
-                line.cuts[index] = True
-        return "".join(" " * cut + atom for atom, cut in zip(*line, strict=True)).lstrip()
+        pieces = zip(line.texts, line.cuts, spaced, strict=True)
+        return "".join(" " * (cut or space) + atom for atom, cut, space in pieces).lstrip()
 
 
 def project(

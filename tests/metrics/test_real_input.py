@@ -27,6 +27,7 @@ GOLD, OUTPUT = FOLDER / "en/gold.m2", FOLDER / "en/systems/eager.txt"
             "She doesn't know; he can't say.",
             "She does n't know ; he ca n't say .",
         ),
+        ("Is it?I hope so .", "Is it? I hope so.", "Is it ? I hope so ."),
         ("我们 明天 在 见", "我们明天再见", "我们 明天 再 见"),
         ("请 把 PDF 发 给 我", "请把 PDF 发给他", "请 把 PDF 发 给 他"),
     ],
