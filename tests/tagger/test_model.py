@@ -45,9 +45,9 @@ def test_passes_add_up_to_edits_on_the_source(tagger):
     assert (found[0][0][:3], found[0][0].confidence > 0.9) == ((1, 2, "goes"), True)
 
 
-def test_the_thresholds_hold_edits_back(tagger):
+def test_the_threshold_holds_back_a_certain_edit_and_the_gate_does_not(tagger):
     settings = [{}, {"threshold": 1.1}, {"sentence": 5}]
-    assert [bool(edits) for (edits,) in tagger.run([PAIRS[0].source], settings)] == [True, False, False]
+    assert [bool(edits) for (edits,) in tagger.run([PAIRS[0].source], settings)] == [True, False, True]
 
 
 def test_a_grid_reads_each_sentence_once(tagger, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from gec_hub.core import Edit, apply_to_tokens
-from gec_hub.models.tagger.decode import choose, read_sites
+from gec_hub.models.tagger.decode import Reading, choose, is_wrong, read_sites
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.labels import label
 from gec_hub.models.tagger.tags import DELETE, FIRST_INSERTION, FLAG, KEEP, Grammar, TagSet
@@ -115,3 +115,23 @@ def test_the_encoder_reads_text_as_it_is_written(tag_set):
 def test_names_and_derived_words_are_not_respelt(tag_set, word, respelt, made):
     edit = Edit(1, 2, respelt, "R:SPELL", confidence=0.99)
     assert bool(choose(tag_set, ["in", word, "it"], [edit], HALF)) == made
+
+
+@pytest.mark.parametrize(
+    ("text", "made"),
+    [
+        ("Kind regards", False),
+        ("We all went to the old town :", False),
+        ("We all went to the old town", True),
+    ],
+)
+def test_only_an_unfinished_sentence_gets_a_full_stop(tag_set, text, made):
+    tokens = text.split()
+    stop = Edit(len(tokens), len(tokens), ".", "M:PUNCT", confidence=0.99)
+    assert bool(choose(tag_set, tokens, [stop], HALF)) == made
+
+
+def test_the_gate_stops_a_lone_doubtful_edit():
+    edits, gate = [Edit(0, 1, "a", confidence=0.6)], {"sentence": 1.0}
+    assert not is_wrong(Reading(edits, [0.6, 0.1]), edits, gate)
+    assert is_wrong(Reading(edits, [0.6, 0.5]), edits, gate)

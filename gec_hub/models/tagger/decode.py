@@ -14,6 +14,7 @@ _TOP = 4
 # Edits this close may be two ways to mend one error, as in "a books" or "the boys goes".
 _NEAR = 3
 _SURE = 0.7
+_CERTAIN = 0.9
 
 
 class Reading(NamedTuple):
@@ -98,6 +99,13 @@ def choose(
     if sum(edit.end - edit.start for edit in chosen if not edit.replacement) == len(tokens):
         return []
     return _move_capital(tag_set, tokens, chosen)
+
+
+def is_wrong(reading: Reading, chosen: Sequence[Edit], thresholds: Mapping[str, float]) -> bool:
+    """Whether to touch a sentence at all: it has one certain edit, or enough errors are expected in it."""
+    return (
+        any(_confidence(edit) >= _CERTAIN for edit in chosen) or sum(reading.doubts) >= thresholds["sentence"]
+    )
 
 
 def _move_capital(tag_set: TagSet, tokens: Sequence[str], edits: list[Edit]) -> list[Edit]:

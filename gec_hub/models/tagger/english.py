@@ -27,6 +27,7 @@ _CATEGORIES = {
 _CLOSING = frozenset([*",.;:!?)]}%", "...", "'s", "'m", "'d", "'re", "'ve", "'ll", "n't"])
 _OPENING = frozenset("([{$£€")
 _LONGEST_WORD = 40
+_SHORTEST_UNFINISHED = 7
 
 
 class English(Grammar):
@@ -75,12 +76,19 @@ class English(Grammar):
         return _CATEGORIES.get(CLASS_OF.get(right or wrong, "")) or super().category(wrong, right)
 
     def permits(self, tokens: Sequence[str], edit: Edit) -> bool:
+        if edit.start == len(tokens) and edit.replacement == ".":
+            # Headings, dates and signatures are right without one.
+            return len(tokens) >= _SHORTEST_UNFINISHED and tokens[-1] not in _CLOSING
+        if edit.type in ("R:ORTH", "R:PUNCT"):
+            # These are often a matter of style, so they must be likelier than not.
+            return (edit.confidence or 0) > 0.5
+        return edit.type != "R:SPELL" or self._may_respell(tokens, edit)
+
+    def _may_respell(self, tokens: Sequence[str], edit: Edit) -> bool:
         """Nearly every unlisted word in training is a misspelling, but in use many are names or jargon.
 
         So one that looks like a real word is respelt only if the spell checker would respell it too.
         """
-        if edit.type != "R:SPELL":
-            return True
         token, listed = tokens[edit.start], self.checker.lexicon
         if not (token[0].isupper() or is_derived(token, listed) or is_compound(token, listed)):
             return True

@@ -14,7 +14,7 @@ from gec_hub.documents import compose
 from gec_hub.models.batching import IGNORE, by_length, pad
 from gec_hub.models.encoder import EncoderOptions
 from gec_hub.models.family import CorrectorFamily, Pair, Row, Sentences, Thresholds
-from gec_hub.models.tagger.decode import Reading, choose, read_sites
+from gec_hub.models.tagger.decode import Reading, choose, is_wrong, read_sites
 from gec_hub.models.tagger.inputs import Reader, WrittenWindows
 from gec_hub.models.tagger.labels import label, steps
 from gec_hub.models.tagger.model import TaggerModel
@@ -168,10 +168,9 @@ class Tagger(CorrectorFamily):
             readings.update(zip(unread, self.read(unread), strict=True))
             for index, states in list(history.items()):
                 reading = readings[states[-1]]
-                gated = len(states) == 1 and sum(reading.doubts) < thresholds["sentence"]
-                chosen = [] if gated else choose(self.tag_set, states[-1], reading.proposals, thresholds)
+                chosen = choose(self.tag_set, states[-1], reading.proposals, thresholds)
                 changed = tuple(apply_to_tokens(states[-1], chosen))
-                if changed in states:
+                if changed in states or (len(states) == 1 and not is_wrong(reading, chosen, thresholds)):
                     del history[index]
                 else:
                     edits[index] = compose(states[0], edits[index], chosen)
