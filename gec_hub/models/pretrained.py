@@ -91,7 +91,7 @@ class GecModel(PreTrainedModel):
         classes = {"AutoConfig": self.config_class, "AutoModel": type(self)}
         self.config.auto_map = {auto: f"{_STUB}.{kind.__name__}" for auto, kind in classes.items()}
         imports = [f"from {kind.__module__} import {kind.__name__}\n" for kind in classes.values()]
-        Path(folder, f"{_STUB}.py").write_text("".join(imports))
+        Path(folder, f"{_STUB}.py").write_text("".join(["# ruff: noqa\n", *imports]))
 
 
 def register(model_class: type[GecModel]) -> None:

@@ -3,8 +3,8 @@ language: en
 model: {dropout: 0.3, vectors_from: FacebookAI/roberta-base}
 train: {optimizer: adadelta, learning_rate: 1.0, loss: sum, clip: null, batch_size: 64, warmup: 0, decay: 0.3}
 stages:
-  - epochs: 6
-    validations: 6
+  - epochs: 5
+    validations: 5
     data:
       - {corpus: fce, config: detection, split: train, part: [0.04, 1], name: FCE train (96%)}
 validation:

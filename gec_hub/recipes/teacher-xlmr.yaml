@@ -7,7 +7,7 @@ lora: {rank: 16, alpha: 32}
 freeze: ["encoder.encoder.layer.[0-2].*"]
 train: {learning_rate: 6e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 256, decay: 0.7}
 stages:
-  - epochs: 1.5
+  - epochs: 1
     validations: 0
     data:
       - {corpus: teacher_corpus, split: train, corrected: true}

@@ -6,9 +6,10 @@ model:
   encoder_config: {num_hidden_layers: 9, hidden_dropout_prob: 0, attention_probs_dropout_prob: 0}
 lora: {rank: 16, alpha: 32}
 freeze: ["encoder.encoder.layer.[0-2].*"]
-train: {learning_rate: 6e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 320, decay: 0.7}
+inference_precision: int8
+train: {learning_rate: 6e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 320, warmup: 0.078125, decay: 0.53125}
 stages:
-  - steps: 1100
+  - steps: 640
     validations: 0
     data:
       - {corpus: tocfl, split: train, keep: wrong, corrected: true}
