@@ -11,6 +11,13 @@ stages:
     validations: 0
     data:
       - {corpus: teacher_corpus, split: train, corrected: true}
+  - name: again
+    epochs: 0.75
+    learning_rate: 4e-4
+    head_learning_rate: 5e-4
+    validations: 0
+    data:
+      - {corpus: teacher_corpus, split: train, corrected: true}
 validation:
   sets:
     - {corpus: teacher_corpus, split: validation, corrected: true, metrics: {detection: {}}}
