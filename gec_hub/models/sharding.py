@@ -33,7 +33,9 @@ def sharded(run: Run, sentences: Sequence[Sequence[str]]) -> list[list[list[Edit
     distinct = sorted(set(keys), key=lambda words: (len(words), words))
     own = distinct[state.process_index :: state.num_processes]
     shares = gather_object([[dict(zip(own, found, strict=True)) for found in run(own)]])
-    merged = [{key: edits for part in parts for key, edits in part.items()} for parts in zip(*shares, strict=True)]
+    merged = [
+        {key: edits for part in parts for key, edits in part.items()} for parts in zip(*shares, strict=True)
+    ]
     if any(found.keys() != set(distinct) for found in merged):
         raise GecError("the processes were given different text; give each the same file, not standard input")
     return [[list(found[key]) for key in keys] for found in merged]
