@@ -74,6 +74,13 @@ def m2(root, scratch):
 
 
 def large(root, scratch):
+    insertion = "A 70 70|||X|||h1|||REQUIRED|||-NONE-|||0"
+    (scratch / "gold").write_text(f"S {' '.join(f's{n}' for n in range(139))}\n{insertion}\n")
+    (scratch / "hyp").write_text(" ".join(f"h{n}" for n in range(139)))
+    report(
+        "M², one sentence at the budget",
+        run(HUB, "score", scratch / "hyp", "--gold", scratch / "gold", repeats=1),
+    )
     gold, teams = conll(root)
     for copies in (10, 100):
         (scratch / "gold").write_text((gold.read_text().rstrip() + "\n\n") * copies)
@@ -83,13 +90,6 @@ def large(root, scratch):
             f"M², {1312 * copies:,} sentences",
             run(HUB, "score", scratch / "hyp", "--gold", scratch / "gold", repeats=1),
         )
-    insertion = "A 70 70|||X|||h1|||REQUIRED|||-NONE-|||0"
-    (scratch / "gold").write_text(f"S {' '.join(f's{n}' for n in range(139))}\n{insertion}\n")
-    (scratch / "hyp").write_text(" ".join(f"h{n}" for n in range(139)))
-    report(
-        "M², one sentence at the budget",
-        run(HUB, "score", scratch / "hyp", "--gold", scratch / "gold", repeats=1),
-    )
 
 
 def gleu(root, scratch):
@@ -148,6 +148,11 @@ def char_f(root, scratch):
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (m2, large, gleu, errant, char_f)}
-    with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[2:] or parts:
-            parts[name](Path(sys.argv[1]), Path(folder))
+    names = sys.argv[2:] or list(parts)
+    if len(names) == 1:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[names[0]](Path(sys.argv[1]), Path(folder))
+    else:
+        # A child's peak memory starts from its parent's, so each part gets a fresh parent.
+        for name in names:
+            subprocess.run([sys.executable, __file__, sys.argv[1], name], check=True)

@@ -9,7 +9,7 @@ test_sets:
 tracks:
   conll2014:
     title: CoNLL-2014
-    description: The twelve submissions of 2014, and seven recent systems from grammarly/pillars-of-gec.
+    description: The twelve submissions of 2014, seven recent systems from grammarly/pillars-of-gec, and our own.
     test_set: conll2014
     quoted:
     - {system: Supervised NMT (Lang-8), precision: 53.11, recall: 26.47, value: 44.21, source: &thesis "Katsumata (2020), master's thesis, table 4.2"}

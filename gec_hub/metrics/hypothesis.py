@@ -89,12 +89,14 @@ def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool
                 name,
                 drift.first_line(run),
             )
-    pairs = list(enumerate(zip(sources, lines, strict=True)))
+    growth = enumerate(len(line) - 3 * len(source) for source, line in zip(sources, lines, strict=True))
     findings = {
         "out of step with the sources": [i for run in runs for i in range(run[0][0], run[-1][0] + 1)],
         "unrelated to the source": unrelated,
-        "degenerate (far longer than the source)": [i for i, (s, h) in pairs if len(h) > 3 * len(s) + 100],
-        "empty, which deletes the sentence": [i for i, (s, h) in pairs if s and not h.strip()],
+        "degenerate (far longer than the source)": [i for i, excess in growth if excess > 100],
+        "empty, which deletes the sentence": [
+            i for i, line in enumerate(lines) if not line.strip() and sources[i]
+        ],
     }
     return [f"{describe_lines(found)}: {what}; scored as given" for what, found in findings.items() if found]
 

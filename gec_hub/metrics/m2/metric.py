@@ -62,7 +62,8 @@ class M2(CountMetric):
 
     def statistics(self, checked: Checked) -> Counts:
         encoded, lines = self.encoded, self.gold.tokenize(checked.hypotheses)
-        changed = [index for index, source in enumerate(self.gold.tokenized) if source != lines[index]]
+        pairs = enumerate(zip(self.gold.tokenized, map(str.strip, lines), strict=True))
+        changed = [index for index, (source, line) in pairs if source != line]
         proposed = np.zeros(len(encoded.annotators), np.int64)
         matched = np.zeros(len(encoded.types), np.bool_)
         allowance = float("inf") if self.total_budget is None else self.total_budget
