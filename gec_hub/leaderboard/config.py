@@ -26,6 +26,8 @@ class Limits(Record):
     """Alignment work, as a multiple of that for the unchanged sources."""
     m2_lattice: PositiveInt = 250_000_000
     """M² lattice entries in a whole file."""
+    errant_steps: PositiveInt = 100_000_000
+    """English ERRANT's estimated alignment steps in a whole file."""
 
 
 class Quota(Record):

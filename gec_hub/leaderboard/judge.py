@@ -31,8 +31,9 @@ class Judge:
     ):
         self.gold, self.test_set, self.limits = gold, test_set, limits
         metrics = dict(test_set.metrics)
-        if "m2" in metrics:
-            metrics["m2"] = metrics["m2"] | {"total_budget": limits.m2_lattice}
+        for name, budget in {"m2": limits.m2_lattice, "errant": limits.errant_steps}.items():
+            if name in metrics:
+                metrics[name] = metrics[name] | {"total_budget": budget}
         self.inputs: list[str] = []
         """What systems are given, where that is not the sources: unsegmented text, or units with ids."""
         self.scorer = Scorer(gold, metrics, remarks=remarks)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import gec_hub
-from gec_hub.core import InputError
+from gec_hub.core import InputError, LimitError
 from gec_hub.formats.lines import read_lines
 
 
@@ -87,3 +87,12 @@ def test_annotated_gold_scores_its_own_reference_perfectly(cli, write, tmp_path)
     cli("annotate", target, "--source", source, "--out", tmp_path / "gold.m2")
     result = gec_hub.score(read_lines(target), metric=["m2", "errant"], gold=tmp_path / "gold.m2")
     assert [(score.value, score.details["tp"]) for score in result.scores.values()] == [(1, 2), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    "length, options, what", [(400, {}, "this line"), (40, {"total_budget": 1000}, "the file")]
+)
+def test_unrelated_lines_that_would_take_minutes_are_refused(m2, length, options, what):
+    source, hypothesis = (" ".join(f"{letter}{n}" for n in range(length)) for letter in "sh")
+    with pytest.raises(LimitError, match=f"line 2: aligning {what}"):
+        gec_hub.score(["a", hypothesis], metric="errant", references=[m2("a"), m2(source)], **options)

@@ -12,10 +12,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
+
 from gec_hub.core import Edit, MissingExtraError
+from gec_hub.text.align import gaps
 
 MODEL = "en_core_web_sm"
 _BATCH = 64
+_FEW_CHANGES = 20
 
 Pair = tuple[str, str]
 
@@ -49,6 +53,25 @@ def tokenize(lines: Iterable[str]) -> list[str]:
     """Raw text in spaCy's tokens, as ERRANT's `-tok` has it."""
     tokenizer = _load()[0].tokenizer
     return [" ".join(token.text for token in tokenizer(" ".join(line.split()))) for line in lines]
+
+
+def alignment_work(source: Sequence[str], target: Sequence[str]) -> int:
+    """Roughly the tokens that ERRANT would sort to align this pair.
+
+    From each cell of its table it looks for a transposition back along the diagonal, for as long as the
+    costs there keep rising, and sorts both sides at every step. Unrelated sentences of n tokens so take
+    n⁴ / 6. Levenshtein's costs stand in for ERRANT's here, and a pair with few changes counts as free.
+    """
+    if sum(i_end - i + j_end - j for i, i_end, j, j_end in gaps(source, target)) < _FEW_CHANGES:
+        return 0
+    words, columns = np.array(target, object), np.arange(len(target) + 1)
+    above, run, work = columns, np.zeros_like(columns), 0
+    for row, token in enumerate(source, 1):
+        entering = np.append(row, np.minimum(above[:-1] + (words != token), above[1:] + 1))
+        costs = np.minimum.accumulate(entering - columns) + columns
+        run[1:] = (run[:-1] + 1) * (costs[1:] > above[:-1])
+        above, work = costs, work + int(run @ run)
+    return work
 
 
 def _annotate(pairs: Sequence[Pair], lev: bool, merging: str) -> list[list[Edit]]:

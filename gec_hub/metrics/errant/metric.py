@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gec_hub.core import Edit, InputError
+from gec_hub.core import Edit, InputError, LimitError
 from gec_hub.formats.m2 import Block, to_block
 from gec_hub.metrics.base import refuse_long
 from gec_hub.metrics.counts import CountMetric, Counts, figures
@@ -18,6 +18,9 @@ from gec_hub.metrics.hypothesis import Checked
 MAX_ENGLISH_TOKENS = 2000
 """Lower than other metrics' limit, because the errant package aligns in Python."""
 
+MAX_WORK = 50_000_000
+"""One sentence's `alignment_work`. Two unrelated sentences of 130 tokens reach it."""
+
 _GROUPINGS = {1: slice(1), 2: slice(2, None), 3: slice(None)}
 
 
@@ -27,8 +30,10 @@ class Annotator:
     English gets ERRANT's edits and types. Other languages get language-neutral ones.
     """
 
-    def __init__(self, language: str, lev: bool = False, merging: str = "rules"):
-        self.language, self.lev, self.merging = language, lev, merging
+    def __init__(
+        self, language: str, lev: bool = False, merging: str = "rules", total_budget: int | None = None
+    ):
+        self.language, self.lev, self.merging, self.total_budget = language, lev, merging, total_budget
         self._known: dict[tuple[str, str], list[Edit]] = {}
 
     def learn(self, sources: Sequence[str], corrections: Sequence[Sequence[str]]) -> None:
@@ -45,7 +50,21 @@ class Annotator:
             self._known |= {pair: neutral_edits(*map(str.split, pair)) for pair in new}
         elif new:
             refuse_long(lengths, lines, "tokens", MAX_ENGLISH_TOKENS)
+            self._refuse_slow(new)
             self._known |= english.annotate_english(new, self.lev, self.merging)
+
+    def _refuse_slow(self, lines: dict[tuple[str, str], int]) -> None:
+        total = 0
+        for pair, line in lines.items():
+            work = english.alignment_work(*map(str.split, pair))
+            total += work
+            if work > MAX_WORK or (self.total_budget is not None and total > self.total_budget):
+                what, limit = ("this line", MAX_WORK) if work > MAX_WORK else ("the file", self.total_budget)
+                raise LimitError(
+                    f"aligning {what} would pass ERRANT's limit of {limit:,} steps; repair lines that loop "
+                    "or are unrelated to their source",
+                    line=line + 1,
+                )
 
     def blocks(self, sources: Sequence[str], corrections: Sequence[Sequence[str]]) -> list[Block]:
         self.learn(sources, corrections)
@@ -61,6 +80,7 @@ class Annotator:
 class Errant(CountMetric):
     """`mode`, `size`, `exclude` and `category` are errant_compare's -cs/-cse/-ds/-dt, -single/-multi,
     -filt and -cat. `cherrant` reads corrections as ChERRANT does: the default for Chinese and Japanese.
+    `total_budget` limits a file's English alignment work.
     """
 
     name = "errant"
@@ -77,6 +97,7 @@ class Errant(CountMetric):
         exclude: Iterable[str] = (),
         category: int = 3,
         cherrant: bool | None = None,
+        total_budget: int | None = None,
     ):
         super().__init__(gold, beta)
         if mode not in MODES or size not in (None, "single", "multi") or category not in _GROUPINGS:
@@ -91,7 +112,10 @@ class Errant(CountMetric):
         self.comparer = Comparer(
             mode, size, excluded, gold.language != "en" if cherrant is None else cherrant
         )
-        self.grouping, self.annotator = _GROUPINGS[category], Annotator(gold.language)
+        self.grouping, self.annotator = (
+            _GROUPINGS[category],
+            Annotator(gold.language, total_budget=total_budget),
+        )
         self.options |= {"mode": mode, "size": size or "all", "exclude": ",".join(sorted(excluded)) or "none"}
         self.options |= {"cherrant": self.comparer.unspaced, **gold.describe_edits()}
         self._references: list[Any] = []
