@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from gec_hub.cli.output import add_json_option, print_json
+from gec_hub.cli.actions import actions
+from gec_hub.cli.output import print_json
 from gec_hub.cli.proofreading import add_colour_option, wants_colour
 from gec_hub.core import LANGUAGES, Example, GecError, Language
 from gec_hub.formats.lines import read_lines
@@ -22,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    index = actions.add_parser("index", help="build an index from corpora or your own pairs")
+    add_action = actions(parser)
+    index = add_action("index", _index, "build an index from corpora or your own pairs")
     add = index.add_argument
     add(
         "corpora", nargs="+", metavar="CORPUS", help="NAME, NAME:CONFIG, or a TSV, CSV, JSON Lines or M2 file"
@@ -35,14 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tokenized", action="store_true", help="your files are already in words")
     add("--encoder", help="rerank by this Hub encoder's vectors instead of word2vec's")
     add("--overwrite", action="store_true", help="replace an index in FOLDER once the new one is whole")
-    search = actions.add_parser("search", help="search in the terminal")
+    search = add_action("search", _search, "search in the terminal")
     add = search.add_argument
     add("query", nargs="*", help="a sentence, a phrase or a word (default: each line of standard input)")
     add("--word", type=int, metavar="N", help="pick the query's Nth word, from 0")
     add("--examples", type=int, default=1, metavar="N", help="pairs for each correction (default: 1)")
     add("--algorithm", choices=["grouped", "paper"], default="grouped", help="paper: as in Arai (2020)")
     add_colour_option(search)
-    serve = actions.add_parser("serve", help="serve the search page and its JSON API")
+    serve = add_action("serve", _serve, "serve the search page and its JSON API")
     serve.add_argument("--host", default="127.0.0.1", help="default: this machine only")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
     for action in (search, serve):
@@ -53,7 +54,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         detector("--no-model", action="store_true", help="find errors from the examples alone")
     for action in (index, search, serve):
         action.add_argument("--lang", choices=LANGUAGES, help="default: guessed from the text")
-        add_json_option(action)
 
 
 def _read(name: str, args: argparse.Namespace) -> Iterator[Example]:
@@ -127,4 +127,4 @@ def _serve(args: argparse.Namespace) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    {"index": _index, "search": _search, "serve": _serve}[args.action](args)
+    args.function(args)

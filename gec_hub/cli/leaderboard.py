@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gec_hub.cli.output import add_json_option, percent, print_json, print_table
+from gec_hub.cli.actions import actions
+from gec_hub.cli.output import percent, print_json, print_table
 from gec_hub.core import LANGUAGES, InputError
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    add_action = actions(parser)
     for name, add_options, action in [
         ("init", _init_options, _init),
         ("submit", _submit_options, _submit),
@@ -24,17 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("check", _check_options, _check),
         ("codabench", _codabench_options, _codabench),
     ]:
-        command = actions.add_parser(name, help=action.__doc__, description=action.__doc__)
+        command = add_action(name, action, action.__doc__)
         if name != "check":
             command.add_argument("folder", metavar="DIR", help="the task folder")
             command.add_argument("--data-dir", help="where the corpus of a named task is")
         add_options(command)
-        add_json_option(command)
-        command.set_defaults(action=action)
 
 
 def run(args: argparse.Namespace) -> int | None:
-    return args.action(args)
+    return args.function(args)
 
 
 def _init_options(parser: argparse.ArgumentParser) -> None:

@@ -2,22 +2,21 @@
 
 import argparse
 
-from gec_hub.cli.output import add_json_option, print_json
+from gec_hub.cli.actions import actions
+from gec_hub.cli.output import print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    build = actions.add_parser("build", help="count the words of correct text")
+    action = actions(parser)
+    build = action("build", _build, "count the words of correct text")
     build.add_argument("files", nargs="*", metavar="FILE", help="text files, or folders of Markdown")
     build.add_argument("--out", required=True, metavar="FOLDER", help="for `correct --spelling` or `--model`")
     build.add_argument("--min-count", type=int, default=3, help="leave out rarer words (default: 3)")
     build.add_argument("--alone", action="store_true", help="do not add the built-in word lists")
     build.add_argument("--overwrite", action="store_true", help="replace a spell checker in FOLDER")
-    suggest = actions.add_parser("suggest", help="print the best spellings of words")
+    suggest = action("suggest", _suggest, "print the best spellings of words")
     suggest.add_argument("words", nargs="+", metavar="WORD")
     suggest.add_argument("--model", metavar="FOLDER", help="default: the built-in word lists")
-    for action in (build, suggest):
-        add_json_option(action)
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -46,4 +45,4 @@ def _suggest(args: argparse.Namespace) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    (_build if args.action == "build" else _suggest)(args)
+    args.function(args)

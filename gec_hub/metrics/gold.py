@@ -174,10 +174,14 @@ class Gold:
     def tokenize(self, lines: Sequence[str]) -> Sequence[str]:
         return apply_tokenizer(self.tokenizer, lines)
 
+    def single_spaced(self, lines: Sequence[str]) -> list[str]:
+        """Tokenised so that two lines with the same tokens are equal."""
+        return [" ".join(line.split()) for line in self.tokenize(lines)]
+
     @cached_property
     def tokenized(self) -> list[str]:
         """The sources as the gold edits index them, with single spaces between tokens."""
-        return [" ".join(line.split()) for line in self.tokenize(self.sources)]
+        return self.single_spaced(self.sources)
 
     @cached_property
     def blocks(self) -> list[Block]:

@@ -17,7 +17,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from gec_hub.text import english, guess_language, tokenize
-from gec_hub.text.align import gaps
+from gec_hub.text.align import distance, gaps
 
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _MARK = r"[.,;:!?)](?!\w)|n't\b|'s\b"
@@ -110,11 +110,6 @@ class _Atoms(NamedTuple):
         yield at, there, len(mine) - at
 
 
-def _distance(first: str, second: str) -> int:
-    stretches = gaps("".join(first.split()), "".join(second.split()))
-    return sum(i_end - i + j_end - j for i, i_end, j, j_end in stretches)
-
-
 class _Projector:
     def __init__(self, sources: Sequence[str], language: str):
         text = " ".join(sources)
@@ -170,7 +165,8 @@ class _Projector:
             for before, atom in pairwise(found)
         ]
         # Where references disagree, the one nearest the line has the last word.
-        references = sorted(references, key=lambda reference: _distance(text, reference))[::-1]
+        letters = "".join(text.split())
+        references = sorted(references, key=lambda own: distance(letters, "".join(own.split())))[::-1]
         for reference in references:
             self._follow(line, spaced, reference, is_source=False)
         self._follow(line, spaced, source, is_source=True)

@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from gec_hub.core import InputError, Language
 from gec_hub.formats.lines import StrPath
+from gec_hub.formats.manifest import Manifest
 from gec_hub.retrieval.pairs import fold
 from gec_hub.retrieval.results import Marked
 from gec_hub.retrieval.tables import Array, ranges
@@ -39,17 +39,14 @@ FILES = {MANIFEST, DATABASE, WORDS, *(f"{name}.npy" for name in ARRAYS)}
 BOUNDARY, UNKNOWN, PAD = 0, 1, 2
 
 
-def read_manifest(folder: StrPath) -> dict[str, Any]:
-    try:
-        manifest: dict[str, Any] = json.loads(Path(folder, MANIFEST).read_bytes())
-        kind, version = manifest["format"], int(manifest["format_version"])
-    except (OSError, ValueError, KeyError, TypeError):
-        kind = None
-    if kind != FORMAT:
-        raise InputError("this is not an example index; build one with `gec-hub examples index`", folder)
-    if version > FORMAT_VERSION:
-        raise InputError(f"this index has the newer format {version}; upgrade gec_hub", folder)
-    return manifest
+_MANIFEST = Manifest(
+    file=MANIFEST,
+    key="format",
+    kind=FORMAT,
+    version=FORMAT_VERSION,
+    noun="index",
+    otherwise="this is not an example index; build one with `gec-hub examples index`",
+)
 
 
 class Sentences:
@@ -88,7 +85,7 @@ class Index:
     """An open index. It stays whole if the folder is rebuilt meanwhile. Use it from one thread at a time."""
 
     def __init__(self, folder: StrPath):
-        self.manifest, path = read_manifest(folder), Path(folder).resolve()
+        self.manifest, path = _MANIFEST.read(folder), Path(folder).resolve()
         try:
             self.language: Language = self.manifest["language"]
             self.arrays = {name: np.asarray(np.load(path / f"{name}.npy", "r")) for name in ARRAYS}

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
-_VALUE_BITS = np.uint64(20)
 _VALUE = np.uint64((1 << 20) - 1)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

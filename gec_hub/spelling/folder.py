@@ -10,12 +10,21 @@ from typing import Any
 from gec_hub.core import InputError
 from gec_hub.formats.atomic import atomic_folder
 from gec_hub.formats.lines import StrPath, iter_lines
+from gec_hub.formats.manifest import Manifest
 from gec_hub.spelling.lexicon import Counts, Lexicon, built_in
 from gec_hub.text import tokenize
 
 MODEL_TYPE = "gec-spelling"
 FORMAT_VERSION = 1
 _FILES = {"config.json", "words.txt", "pairs.txt"}
+_MANIFEST = Manifest(
+    file="config.json",
+    key="model_type",
+    kind=MODEL_TYPE,
+    version=FORMAT_VERSION,
+    noun="spell checker",
+    otherwise="this is not a spell checker; make one with `gec-hub spelling build`",
+)
 
 
 def _count(lines: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
@@ -64,15 +73,6 @@ def _read_table(path: Path) -> Mapping[str, int]:
 
 
 def read(folder: StrPath) -> Lexicon:
-    path = Path(folder)
-    try:
-        config = json.loads((path / "config.json").read_bytes())
-        kind, version, alone = config["model_type"], int(config["format_version"]), config.get("alone")
-    except (OSError, ValueError, KeyError, TypeError):
-        kind = None
-    if kind != MODEL_TYPE:
-        raise InputError("this is not a spell checker; make one with `gec-hub spelling build`", folder)
-    if version > FORMAT_VERSION:
-        raise InputError(f"this spell checker has the newer format {version}; upgrade gec_hub", folder)
+    path, alone = Path(folder), _MANIFEST.read(folder).get("alone")
     own = Counts(_read_table(path / "words.txt"), lambda: _read_table(path / "pairs.txt"))
     return Lexicon([own] if alone else [*built_in(), own])

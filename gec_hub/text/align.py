@@ -41,3 +41,8 @@ def diff(source: Sequence[str], target: Sequence[str]) -> list[Edit]:
     """
     join = "".join if isinstance(target, str) else " ".join
     return [Edit(i, i_end, join(target[j:j_end])) for i, i_end, j, j_end in gaps(source, target)]
+
+
+def distance(source: Sequence[str], target: Sequence[str]) -> int:
+    """How many tokens of the two sides the alignment leaves unmatched."""
+    return sum(i_end - i + j_end - j for i, i_end, j, j_end in gaps(source, target))

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from gec_hub.core import Edit, MissingExtraError
-from gec_hub.text.align import gaps
+from gec_hub.text.align import distance
 
 MODEL = "en_core_web_sm"
 _BATCH = 64
@@ -62,7 +62,7 @@ def alignment_work(source: Sequence[str], target: Sequence[str]) -> int:
     costs there keep rising, and sorts both sides at every step. Unrelated sentences of n tokens so take
     n⁴ / 6. Levenshtein's costs stand in for ERRANT's here, and a pair with few changes counts as free.
     """
-    if sum(i_end - i + j_end - j for i, i_end, j, j_end in gaps(source, target)) < _FEW_CHANGES:
+    if distance(source, target) < _FEW_CHANGES:
         return 0
     words, columns = np.array(target, object), np.arange(len(target) + 1)
     above, run, work = columns, np.zeros_like(columns), 0

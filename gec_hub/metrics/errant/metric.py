@@ -120,28 +120,25 @@ class Errant(CountMetric):
         self.options |= {"cherrant": self.comparer.unspaced, **gold.describe_edits()}
         self._references: list[Any] = []
 
-    def _lines(self, checked: Checked) -> list[str]:
-        return [" ".join(line.split()) for line in self.gold.tokenize(checked.hypotheses)]
-
-    def _reference_texts(self) -> list[list[str]]:
-        return [
-            [" ".join(text.split()) for text in self.gold.tokenize(texts)] for texts in self.gold.references
-        ]
-
     def prepare(self, systems: Sequence[Checked]) -> None:
-        columns = [self._lines(checked) for checked in systems if checked.blocks is None]
+        columns = [
+            self.gold.single_spaced(checked.hypotheses) for checked in systems if checked.blocks is None
+        ]
         if len(columns) > 1:
             self.annotator.learn(self.gold.tokenized, list(zip(*columns, strict=True)))
 
     def provenance(self, checked: Checked) -> dict[str, Any]:
         return {"hypothesis_edits": "given" if checked.blocks else "extracted", **self.annotator.versions()}
 
+    def _extract(self, corrections: Iterable[Sequence[str]]) -> list[Block]:
+        return self.annotator.blocks(self.gold.tokenized, list(corrections))
+
     def statistics(self, checked: Checked) -> Counts:
-        sources = self.gold.tokenized
+        gold = self.gold
         if not self._references:
-            gold_blocks = self.gold.given_blocks or self.annotator.blocks(sources, self._reference_texts())
+            gold_blocks = gold.given_blocks or self._extract(map(gold.single_spaced, gold.references))
             self._references = [self.comparer.read(block) for block in gold_blocks]
-        blocks = checked.blocks or self.annotator.blocks(sources, [[line] for line in self._lines(checked)])
+        blocks = checked.blocks or self._extract([line] for line in gold.single_spaced(checked.hypotheses))
         first, annotators, outcomes = [0], [], []
         for block, references in zip(blocks, self._references, strict=True):
             for annotator, outcome in self.comparer.pairs(self.comparer.read(block), references):
