@@ -1,11 +1,15 @@
-"""Linear layers in 8 bits, for prediction on an x86 CPU.
+"""Linear layers in 8 bits, on an x86 CPU: for prediction, and for the frozen layers of a model in training.
 
 PyTorch's dynamic quantisation gives a whole batch one scale. A sentence's result then depends on its
 neighbours, and an encoder's few huge features leave almost no levels for the others. Here each token has
 its own scale, and half of each huge feature's size moves into the weights (Xiao et al. 2023, SmoothQuant).
+Gradients go back through a frozen layer in the same way (Wortsman et al. 2023, SwitchBack).
 """
 
 import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
 import torch
 from torch import nn
@@ -23,14 +27,16 @@ _PROBES = {
 }
 
 
-class Int8Linear(nn.Module):
-    """It keeps the original parameters, so the model saves as before. `sizes` are those of its inputs."""
+def has_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and torch.backends.quantized.engine == "x86"
 
-    def __init__(self, linear: nn.Linear, sizes: torch.Tensor):
-        super().__init__()
-        self.weight, self.bias = linear.weight, linear.bias
-        self.shrink = (sizes / sizes.median().clamp(min=1e-6)).clamp(min=1).rsqrt()
-        weight = linear.weight.detach() / self.shrink
+
+class _Product:
+    """`inputs @ weight.T + bias`. Each input feature is first multiplied by its `shrink`."""
+
+    def __init__(self, weight: torch.Tensor, shrink: torch.Tensor, bias: torch.Tensor | None = None):
+        self.shrink, self.bias = shrink, bias
+        weight = (weight / shrink).contiguous()
         scales = weight.abs().amax(1).clamp(min=1e-12).double() / _WEIGHT_LEVELS
         with warnings.catch_warnings(action="ignore"):
             rounded = torch.quantize_per_channel(
@@ -38,25 +44,61 @@ class Int8Linear(nn.Module):
             )
         self.packed = torch.ops.quantized.linear_prepack(rounded, None)
 
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        inputs = inputs.detach() * self.shrink
-        scales = inputs.abs().amax(-1, keepdim=True).clamp_(min=1e-9)
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        inputs = inputs * self.shrink
+        scales = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True)).clamp_(
+            min=1e-20
+        )
         outputs: torch.Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
             inputs.div_(scales), 1 / _INPUT_LEVELS, _INPUT_LEVELS + 1, self.packed
         )
         if self.bias is None:
             return outputs.mul_(scales)
-        return torch.addcmul(self.bias.detach(), outputs, scales, out=outputs)
+        return torch.addcmul(self.bias, outputs, scales, out=outputs)
 
 
-def quantise(family: Family) -> None:
-    """Replace the linear layers outside the head."""
-    model = family.model
+class _Through(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: torch.Tensor, layer: "Int8Linear") -> torch.Tensor:
+        ctx.layer = layer
+        return layer.product(inputs)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:  # type: ignore[override]
+        return ctx.layer.transposed(gradient), None
+
+
+class Int8Linear(nn.Module):
+    """It keeps the original parameters, so the model saves as before. `sizes` are those of its inputs."""
+
+    def __init__(self, linear: nn.Linear, sizes: torch.Tensor):
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+        shrink = (sizes / sizes.median().clamp(min=1e-6)).clamp(min=1).rsqrt()
+        self.product = _Product(
+            self.weight.detach(), shrink, None if self.bias is None else self.bias.detach()
+        )
+
+    @cached_property
+    def transposed(self) -> _Product:
+        weight = self.weight.detach()
+        return _Product(weight.T, weight.abs().amax(1).clamp(min=1e-12).sqrt())
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        outputs: torch.Tensor = _Through.apply(inputs, self) if inputs.requires_grad else self.product(inputs)
+        return outputs
+
+
+def quantise(family: Family, chosen: Iterable[nn.Module]) -> None:
+    """Replace the linear layers among `chosen` that are outside the head."""
+    model, wanted = family.model, set(chosen)
     sizes: dict[nn.Linear, torch.Tensor] = {}
     layers = {
         layer: name
         for name, layer in model.named_modules()
-        if isinstance(layer, nn.Linear) and name.partition(".")[0] not in model.head_modules
+        if isinstance(layer, nn.Linear)
+        and layer in wanted
+        and name.partition(".")[0] not in model.head_modules
     }
 
     def measure(layer: nn.Linear, inputs: tuple[torch.Tensor, ...]) -> None:

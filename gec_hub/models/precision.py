@@ -6,7 +6,7 @@ import torch
 
 from gec_hub.core import InputError
 from gec_hub.models.family import Family
-from gec_hub.models.int8 import quantise
+from gec_hub.models.int8 import has_int8, quantise
 from gec_hub.models.sharding import best_device
 
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
@@ -36,6 +36,6 @@ def place(family: Family, device: Any, precision: str) -> None:
         raise InputError(f"the device {device!r} cannot be used here; try cpu ({error})") from error
     if precision == "bf16" or (precision != "fp32" and has_bf16(target)):
         model.to(torch.bfloat16)
-    elif precision == "int8" and target.type == "cpu" and torch.backends.quantized.engine == "x86":
-        quantise(family)
+    elif precision == "int8" and has_int8(target):
+        quantise(family, model.modules())
     model.eval()

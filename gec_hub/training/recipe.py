@@ -194,7 +194,8 @@ class Recipe(Section):
     freeze: list[str] = []
     """Glob patterns of parameters that do not train."""
     seed: int = 0
-    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    precision: Literal["auto", "fp32", "bf16", "fp16", "int8"] = "auto"
+    """`int8` runs the frozen layers in 8 bits on an x86 CPU without bf16, and means `auto` elsewhere."""
     inference_precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
     """The saved model's default precision, at which it is tuned and tested."""
     train: Schedule = Schedule()

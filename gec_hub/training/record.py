@@ -46,7 +46,7 @@ def _data(recipe: Recipe, streams: Sequence[Stream]) -> Iterator[dict[str, Any]]
             }
 
 
-def hardware(accelerator: Accelerator) -> str:
+def hardware(accelerator: Accelerator, precision: str) -> str:
     if accelerator.device.type == "cuda":
         device = torch.cuda.get_device_name(accelerator.device)
     elif accelerator.device.type == "cpu":
@@ -55,7 +55,6 @@ def hardware(accelerator: Accelerator) -> str:
         )
     else:
         device = accelerator.device.type
-    precision = accelerator.mixed_precision.replace("no", "fp32")
     return f"{accelerator.num_processes} process(es) with {device}, in {precision}"
 
 

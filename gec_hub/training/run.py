@@ -16,6 +16,7 @@ from gec_hub.core import InputError, Result
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
+from gec_hub.models.int8 import has_int8, quantise
 from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.locate import locate, read_config
 from gec_hub.models.precision import has_bf16
@@ -63,6 +64,7 @@ def train(
     family, network = (
         _continued(kind, recipe) if options is None else _created(kind, options, recipe, streams)
     )
+    precision = _precision(accelerator, recipe, family)
     family.shard = True
     _check_thresholds(family, recipe)
 
@@ -74,7 +76,7 @@ def train(
 
     with folder.claimed(recipe, overwrite) if accelerator.is_main_process else nullcontext():
         accelerator.wait_for_everyone()
-        _announce(accelerator, recipe, family, streams)
+        _announce(accelerator, recipe, family, streams, precision)
         loop = Loop(
             accelerator,
             family,
@@ -107,7 +109,7 @@ def train(
                 streams,
                 progress,
                 results,
-                hardware=hardware(accelerator),
+                hardware=hardware(accelerator, precision),
                 parameters=parameters,
             )
             folder.finish()
@@ -121,7 +123,7 @@ def _accelerator(recipe: Recipe, trackers: Sequence[str], folder: RunFolder) -> 
         raise InputError(f"the tracker {missing[0]!r} is unknown or not installed; install its package")
     device = best_device()
     precision = recipe.precision
-    if precision == "auto":
+    if precision in ("auto", "int8"):
         precision = "bf16" if has_bf16(device) else "fp16" if device.type == "cuda" else "fp32"
     if precision == "fp16" and device.type == "cpu":
         raise InputError("fp16 needs a GPU; set precision=auto")
@@ -133,6 +135,16 @@ def _accelerator(recipe: Recipe, trackers: Sequence[str], folder: RunFolder) -> 
         project_dir=folder.work / "logs",
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
+
+
+def _precision(accelerator: Accelerator, recipe: Recipe, family: Family) -> str:
+    """Put the frozen layers in 8 bits if that is asked for and pays, and say what the run computes in."""
+    if accelerator.mixed_precision != "no":
+        return str(accelerator.mixed_precision)
+    if recipe.precision != "int8" or not has_int8(accelerator.device):
+        return "fp32"
+    quantise(family, [layer for layer in family.model.modules() if not trainable(layer)])
+    return "fp32, with frozen layers in int8"
 
 
 def _adapted(family: Family, recipe: Recipe) -> tuple[Family, Any]:
@@ -170,14 +182,21 @@ def _check_thresholds(family: Family, recipe: Recipe) -> None:
         )
 
 
-def _announce(accelerator: Accelerator, recipe: Recipe, family: Family, streams: Sequence[Stream]) -> None:
+def _announce(
+    accelerator: Accelerator, recipe: Recipe, family: Family, streams: Sequence[Stream], precision: str
+) -> None:
     accelerator.init_trackers(
         recipe.name, {"family": recipe.family, "language": recipe.language, "seed": recipe.seed}
     )
     if accelerator.is_main_process:
         count = sum(parameter.numel() for parameter in trainable(family.model).values())
         sizes = ", ".join(f"{stream.stage.name} {stream.size:,}" for stream in streams)
-        logger.info("training %s parameters on %s; sentences: %s", f"{count:,}", hardware(accelerator), sizes)
+        logger.info(
+            "training %s parameters on %s; sentences: %s",
+            f"{count:,}",
+            hardware(accelerator, precision),
+            sizes,
+        )
 
 
 def _save(family: Family, network: Any, recipe: Recipe, folder: Path) -> None:
