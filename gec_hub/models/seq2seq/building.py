@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoTokenizer, T5Config
 from gec_hub.core import InputError
 from gec_hub.models.family import Options, Pair
 from gec_hub.models.loading import from_hub
+from gec_hub.models.seq2seq.copying import prepare_to_copy
 from gec_hub.models.seq2seq.rewriter import Rewriter
 from gec_hub.models.seq2seq.subwords import learn_bpe
 
@@ -53,7 +54,9 @@ def build(
         network = T5Config(
             **_SMALL_T5 | options.network | {"vocab_size": len(tokenizer), "decoder_start_token_id": 0}
         )
-        return model_class(model_class.config_class(network=network, **settings)), tokenizer
+        model = model_class(model_class.config_class(network=network, **settings))
+        prepare_to_copy(model)
+        return model, tokenizer
     network = from_hub(AutoConfig, options.checkpoint)
     if not network.is_encoder_decoder:
         raise InputError(

@@ -95,7 +95,7 @@ class UnmtModel(Seq2SeqModel):
 
     @torch.no_grad()
     def start_decoder_from_encoder(self) -> None:
-        """After masked-LM training. Only the decoder's attention to the source stays random."""
+        """After masked-LM training. Only the decoder's attention to the source stays untrained."""
         encoder, decoder = self.network.encoder, self.network.decoder
         for ours, theirs in zip(decoder.block, encoder.block, strict=False):
             ours.layer[0].load_state_dict(theirs.layer[0].state_dict())
