@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from gec_hub.core import Result
+from gec_hub.core import Result, percent
 
 _RATES = {
     "precision": "precision",
@@ -94,7 +94,7 @@ def render(record: Record, results: Sequence[Result]) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text": _text, "percent": lambda value: f"{100 * value:.2f}"}
+    environment.filters |= {"text": _text, "percent": percent}
     template = environment.get_template("model.md.jinja")
     return template.render(
         metadata=_metadata(record, results), results=results, rates=_RATES, **record._asdict()

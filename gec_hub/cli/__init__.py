@@ -1,18 +1,18 @@
 """The `gec-hub` command.
 
-Each verb is a module with `add_arguments(parser)` and `run(args)`, and only the chosen one is
-imported. A verb parses, calls and prints; the logic lives in the packages below.
+Each verb is a module with `add_arguments(parser)` and either `run(args)` or actions, and only the chosen one
+is imported. A verb parses, calls and prints; the logic lives in the packages below.
 """
 
 import argparse
-import gc
 import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
+from gec_hub.cli.lean import UNUSED, lean
 from gec_hub.core import GecError
 from gec_hub.core.version import __version__
 
@@ -52,7 +52,6 @@ VERBS = {
     },
 }
 _SUMMARIES = {verb: summary for group in VERBS.values() for verb, summary in group.items()}
-_ONLY_SCORE = {"score", "annotate", "check", *VERBS["Stand in for the official tools"]}
 
 
 def _root_parser() -> argparse.ArgumentParser:
@@ -74,26 +73,12 @@ def _root_parser() -> argparse.ArgumentParser:
     return parser
 
 
-@contextmanager
-def _lean() -> Iterator[None]:
-    """Start-up savings for a verb that only scores, in a process of its own.
-
-    spaCy imports torch, and Numba SciPy, whenever they are installed, and scoring uses neither. The
-    collector would search the libraries' objects again and again, and once more at exit.
-    """
-    for unused in ("torch", "scipy"):
-        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(2_000_000)
-    yield
-    gc.freeze()
-
-
 def _run(verb: str, arguments: Sequence[str]) -> int:
     module = import_module(f"gec_hub.cli.{verb}")
     parser = argparse.ArgumentParser(prog=f"gec-hub {verb}", description=module.__doc__)
     module.add_arguments(parser)
-    status = module.run(parser.parse_args(arguments))
+    args = parser.parse_args(arguments)
+    status = args.function(args) if "function" in args else module.run(args)
     sys.stdout.flush()
     return status or 0
 
@@ -111,7 +96,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        with _lean() if argv is None and arguments[0] in _ONLY_SCORE else nullcontext():
+        with lean(UNUSED[arguments[0]]) if argv is None and arguments[0] in UNUSED else nullcontext():
             return _run(arguments[0], arguments[1:])
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

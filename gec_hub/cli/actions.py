@@ -8,7 +8,7 @@ from gec_hub.cli.output import add_json_option
 
 
 def actions(parser: argparse.ArgumentParser) -> Callable[..., argparse.ArgumentParser]:
-    """A function that adds an action. The verb then runs it with `args.function(args)`."""
+    """A function that adds an action, with the function that runs it."""
     group = parser.add_subparsers(required=True, metavar="ACTION")
 
     def add(

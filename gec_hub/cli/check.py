@@ -7,8 +7,8 @@ import argparse
 import logging
 from collections import Counter
 
-from gec_hub.cli.output import add_json_option, percent, print_json
-from gec_hub.core import GecError
+from gec_hub.cli.output import add_json_option, print_json
+from gec_hub.core import GecError, percent
 
 logger = logging.getLogger(__name__)
 

@@ -8,29 +8,10 @@ from typing import Any
 
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json, print_table
-from gec_hub.core import LANGUAGES, Edit, Example
+from gec_hub.cli.own_files import DATA, add_file_options, file_options
+from gec_hub.core import Edit, Example
 
 logger = logging.getLogger(__name__)
-
-_FILE_OPTIONS = ("references", "language", "tokenized", "source_column", "target_columns")
-_DATA = "a task, CORPUS[:CONFIG]:SPLIT, or a file"
-
-
-def _add_file_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("for your own file")
-    add = group.add_argument
-    add("--ref", dest="references", action="append", default=[], metavar="FILE", help="parallel corrections")
-    add("--lang", dest="language", choices=LANGUAGES, help="default: guessed from the script")
-    add("--tokenized", action="store_true", help="the text is already in words")
-    add("--source-column", metavar="NAME", help="a heading, or a number from 1")
-    add(
-        "--target-column",
-        dest="target_columns",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="repeatable",
-    )
 
 
 def _add_preparation(parser: argparse.ArgumentParser) -> None:
@@ -47,11 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     action = actions(parser)
     action("list", _list, "list the corpora and the tasks")
     show = action("show", _show, "describe a corpus or a task, or print the rows of a split or a file")
-    show.add_argument("name", help=f"a corpus; or {_DATA}")
+    show.add_argument("name", help=f"a corpus; or {DATA}")
     show.add_argument(
         "--rows", type=int, metavar="N", help="how many to print (default: 5; with --json, all)"
     )
-    _add_file_options(show)
+    add_file_options(show)
     sources = action("sources", _sources, "print a task's source lines")
     sources.add_argument("task")
     export = action("export", _export, "write a Parquet folder that datasets.load_dataset opens")
@@ -61,20 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--config", action="append", default=[], help="repeatable (default: all that the copy has)"
     )
     _add_preparation(export)
-    _add_file_options(export)
+    add_file_options(export)
     overlap = action("overlap", _overlap, "find test sentences in training data")
-    overlap.add_argument("--train", nargs="+", action="extend", required=True, metavar="DATA", help=_DATA)
-    overlap.add_argument("--test", required=True, metavar="DATA", help=_DATA)
+    overlap.add_argument("--train", nargs="+", action="extend", required=True, metavar="DATA", help=DATA)
+    overlap.add_argument("--test", required=True, metavar="DATA", help=DATA)
     for reading in (show, sources, export, overlap):
         reading.add_argument("--data-dir", help="the corpus, unpacked or not, or a folder above it")
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)
-
-
-def _file_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in _FILE_OPTIONS}
 
 
 def _task_record(task: Any) -> dict[str, Any]:
@@ -166,7 +139,9 @@ def _show(args: argparse.Namespace) -> None:
             record["metrics"] = ", ".join(record["metrics"])
             print("\n".join(f"{key}: {value}" for key, value in record.items()))
     else:
-        _print_rows(read_named(args.name, "train", args.data_dir, **_file_options(args)), args)
+        _print_rows(
+            read_named(args.name, args.data_dir, usual="train", plain=True, **file_options(args)), args
+        )
 
 
 def _sources(args: argparse.Namespace) -> None:
@@ -185,7 +160,7 @@ def _export(args: argparse.Namespace) -> None:
     from gec_hub.hub.datasets_export import export
 
     preparation = Preparation(*(getattr(args, name) for name in Preparation._fields))
-    written = export(args.name, args.out, args.config, args.data_dir, preparation, **_file_options(args))
+    written = export(args.name, args.out, args.config, args.data_dir, preparation, **file_options(args))
     records = [
         {"config": c, "split": s, **entry} for c, splits in written.items() for s, entry in splits.items()
     ]
@@ -203,8 +178,8 @@ def _overlap(args: argparse.Namespace) -> None:
     from gec_hub.corpora import find_overlap
     from gec_hub.tasks.naming import read_named
 
-    test = list(read_named(args.test, "test", args.data_dir))
-    trains = [(name, read_named(name, "train", args.data_dir)) for name in args.train]
+    test = list(read_named(args.test, args.data_dir, usual="test", plain=True))
+    trains = [(name, read_named(name, args.data_dir, usual="train", plain=True)) for name in args.train]
     for name, train in trains:
         found = find_overlap(train, test)
         matches = [

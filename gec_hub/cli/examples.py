@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json
+from gec_hub.cli.own_files import DATA, add_file_options, file_options
 from gec_hub.cli.proofreading import add_colour_option, wants_colour
 from gec_hub.core import LANGUAGES, Example, GecError, Language
 from gec_hub.formats.lines import read_lines
@@ -26,16 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_action = actions(parser)
     index = add_action("index", _index, "build an index from corpora or your own pairs")
     add = index.add_argument
-    add(
-        "corpora", nargs="+", metavar="CORPUS", help="NAME, NAME:CONFIG, or a TSV, CSV, JSON Lines or M2 file"
-    )
+    add("corpora", nargs="+", metavar="DATA", help=f"{DATA}: a workbook, CSV, TSV, JSON Lines or M2")
     add("--out", required=True, metavar="FOLDER")
-    add("--split", default="train", help="of the named corpora (default: train)")
+    add("--split", help="of the named corpora (default: train)")
     add("--data-dir", help="where the named corpora are")
-    add("--ref", action="append", default=[], metavar="FILE", help="corrections of a file of sentences")
-    add("--tokenized", action="store_true", help="your files are already in words")
     add("--encoder", help="rerank by this Hub encoder's vectors instead of word2vec's")
     add("--overwrite", action="store_true", help="replace an index in FOLDER once the new one is whole")
+    add_file_options(index)
+
     search = add_action("search", _search, "search in the terminal")
     add = search.add_argument
     add("query", nargs="*", help="a sentence, a phrase or a word (default: each line of standard input)")
@@ -52,23 +51,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         detector = action.add_mutually_exclusive_group().add_argument
         detector("--model", action="append", default=[], help="a detector or corrector (default: shipped)")
         detector("--no-model", action="store_true", help="find errors from the examples alone")
-    for action in (index, search, serve):
         action.add_argument("--lang", choices=LANGUAGES, help="default: guessed from the text")
 
 
 def _read(name: str, args: argparse.Namespace) -> Iterator[Example]:
-    from gec_hub import corpora
+    from gec_hub.corpora import CORPORA
+    from gec_hub.tasks.naming import read_named
 
-    corpus, _, config = name.partition(":")
-    if corpus in corpora.CORPORA:
-        return corpora.read(corpus, config or None, args.split, args.data_dir, references=args.ref)
-    return corpora.read(name, references=args.ref, language=args.lang, tokenized=args.tokenized)
+    # Named corpora and files may be indexed together, and these options describe the files.
+    options = {"references": args.references} if name.partition(":")[0] in CORPORA else file_options(args)
+    return read_named(name, args.data_dir, split=args.split, usual="train", **options)
 
 
 def _index(args: argparse.Namespace) -> None:
     from gec_hub.retrieval import build
 
-    if args.ref and len(args.corpora) > 1:
+    if args.references and len(args.corpora) > 1:
         raise GecError("--ref goes with one file of sentences; name only that file")
     examples = chain(*(_read(name, args) for name in args.corpora))
     description = ", ".join(Path(name).name for name in args.corpora)
@@ -124,7 +122,3 @@ def _serve(args: argparse.Namespace) -> None:
         print(end="" if args.json else f"{server.url}\n", flush=True)
         logger.info("Serving; press Ctrl-C to stop.")
         server.serve_forever()
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

@@ -78,7 +78,3 @@ def _compare(args: argparse.Namespace) -> None:
         table.append([row["measure"] + " (default)" * row["default"], f"{row['sentences']:,}", *figures])
     if not args.json:
         print_table(["Measure", "Sentences", "Spearman", "r with length"], table)
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

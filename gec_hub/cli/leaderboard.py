@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gec_hub.cli.actions import actions
-from gec_hub.cli.output import percent, print_json, print_table
-from gec_hub.core import LANGUAGES, InputError
+from gec_hub.cli.output import print_json, print_table
+from gec_hub.core import LANGUAGES, InputError, percent
 
 if TYPE_CHECKING:
     from gec_hub.leaderboard import Receipt, Rejection
@@ -30,10 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             command.add_argument("folder", metavar="DIR", help="the task folder")
             command.add_argument("--data-dir", help="where the corpus of a named task is")
         add_options(command)
-
-
-def run(args: argparse.Namespace) -> int | None:
-    return args.function(args)
 
 
 def _init_options(parser: argparse.ArgumentParser) -> None:

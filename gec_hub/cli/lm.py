@@ -125,7 +125,3 @@ def _perplexity(args: argparse.Namespace) -> None:
     else:
         row = [f"{result.perplexity:.2f}", f"{result.log10:.2f}", *(f"{count:,}" for count in result[2:])]
         print_table(["Perplexity", "log10 probability", "Lines", "Tokens", "Unknown"], [row])
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from gec_hub.cli.actions import actions
-from gec_hub.cli.output import percent, print_json, print_table
+from gec_hub.cli.output import print_json, print_table
+from gec_hub.core import percent
 from gec_hub.formats.lines import iter_lines
 
 _FIGURES = {"FPR": "false_positive_rate", "Acc": "accuracy", "P": "precision", "R": "recall", "F1": "f1"}
@@ -141,7 +142,3 @@ def _explain(args: argparse.Namespace) -> None:
         for number, (vote, ngrams) in found.items():
             counts = " ".join(f"({','.join(ngram.words)}):{ngram.count}" for ngram in ngrams)
             print(f"  {number} {'x' if vote else ' '} {counts}")
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

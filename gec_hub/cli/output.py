@@ -7,16 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 
-def add_json_option(parser: argparse.ArgumentParser) -> None:
+def add_json_option(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, one object a line")
 
 
 def print_json(record: Any) -> None:
     print(json.dumps(record, ensure_ascii=False))
-
-
-def percent(value: float) -> str:
-    return f"{100 * value:.2f}"
 
 
 def _width(text: str) -> int:

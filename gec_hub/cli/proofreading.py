@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from gec_hub.core import LANGUAGES, GecError, InputError, Language
+from gec_hub.core import LANGUAGES, GecError, InputError, Language, is_launch
 from gec_hub.formats.lines import read_lines
 
 if TYPE_CHECKING:
@@ -56,18 +56,13 @@ def wants_colour(args: argparse.Namespace) -> bool:
     return args.color == "always" or (args.color != "never" and automatic)
 
 
-def _launched() -> bool:
-    """Under `accelerate launch`, every process reads every document and predicts its share."""
-    return int(os.environ.get("WORLD_SIZE", 1)) > 1
-
-
 def _load(args: argparse.Namespace, language: Language | None) -> "Proofreader":
     from gec_hub import systems
 
     names = ("spelling", "threshold", "prefix", "beams", "device", "precision")
     given = {name: getattr(args, name) for name in names}
     options = {name: value for name, value in given.items() if value is not None}
-    if _launched():
+    if is_launch():  # Every process reads every document, and predicts its share.
         options["shard"] = True
     if language:
         return systems.default(language, **options)
@@ -117,13 +112,13 @@ def run(args: argparse.Namespace, for_one: str, for_several: str, detect: bool, 
 
     paths = files.find(args.files or ["-"])
     form = render.FORMATS[args.format or (for_one if paths == (args.files or ["-"])[:1] else for_several)]
-    if "-" in paths and _launched():
+    if "-" in paths and is_launch():
         raise GecError("several processes cannot share standard input; name a file")
     job, colour, failed = _Job(args, detect), wants_colour(args), 0
     for path in paths:
         corrections = job.corrections(path)
         try:
-            if _launched() and int(os.environ.get("RANK", 0)):
+            if is_launch() and int(os.environ.get("RANK", 0)):
                 deque(corrections, maxlen=0)
             else:
                 kept = files.rewrite(path, corrections) if in_place else corrections

@@ -59,7 +59,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--by-type", action="store_true", help="print figures by error type or category")
     parser.add_argument("--categories", metavar="FILE", help="char_f, detection: each sentence's category")
     parser.add_argument("--sentences", action="store_true", help="add figures for each sentence")
-    add_json_option(parser)
+    output = parser.add_mutually_exclusive_group()
+    add_json_option(output)
+    output.add_argument("--latex", action="store_true", help="print a LaTeX table")
     options = parser.add_argument_group("metric options")
     for name, settings in _METRIC_OPTIONS.items():
         options.add_argument(f"--{name.replace('_', '-')}", default=None, **settings)
@@ -94,7 +96,7 @@ def _print_json(results: Sequence[Result]) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from gec_hub.cli.score_tables import print_results
+    from gec_hub.cli.score_tables import print_latex, print_results
     from gec_hub.metrics.hypothesis import without_blank_end
 
     scorer, paths = _scorer(args), args.hypotheses
@@ -111,5 +113,7 @@ def run(args: argparse.Namespace) -> None:
             logger.warning("%s: %s", result.system, note)
     if args.json:
         _print_json(results)
+    elif args.latex:
+        print_latex(results, args.task or Path(args.gold or args.source).name)
     else:
         print_results(results, args.by_type)

@@ -1,9 +1,10 @@
-"""Results as tables for the terminal."""
+"""Results as tables for the terminal, or for a paper."""
 
 from collections.abc import Mapping, Sequence
 
-from gec_hub.cli.output import percent, print_table
-from gec_hub.core import Result, Score
+from gec_hub.cli.output import print_table
+from gec_hub.core import Result, Score, percent
+from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
 from gec_hub.metrics import paired_p
 
 _HEADINGS = {"precision": "P", "recall": "R", "false_positive_rate": "FPR", "accuracy": "Acc"}
@@ -59,3 +60,11 @@ def print_results(results: Sequence[Result], by_type: bool = False) -> None:
             if by_type or metric == "cged":
                 _print_figures(f"{system}: {'level' if metric == 'cged' else 'type'}", score.by_type)
             _print_figures(f"{system}: line", {str(n): row for n, row in enumerate(score.sentences, 1)})
+
+
+def print_latex(results: Sequence[Result], caption: str) -> None:
+    """One table for all the metrics, with the systems in the order given."""
+    header = ["System", *(heading for heading, _ in columns(results[0].scores))]
+    rows = [[result.system, *(figure for _, figure in columns(result.scores))] for result in results]
+    signatures = dict.fromkeys(str(score.signature) for result in results for score in result.scores.values())
+    print(LATEX_PREAMBLE, latex_table(caption, [header, *rows], 1, signatures), sep="\n")

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Mapping, Sequence
 
 from gec_hub.cli.actions import actions
-from gec_hub.cli.output import percent, print_json, print_table
-from gec_hub.core import InputError, Result
+from gec_hub.cli.output import print_json, print_table
+from gec_hub.core import InputError, Result, percent
 
 logger = logging.getLogger(__name__)
 
@@ -103,7 +103,3 @@ def _export(args: argparse.Namespace) -> None:
 
     export(args.model, args.out)
     print_json({"folder": args.out}) if args.json else logger.info("wrote %s", args.out)
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

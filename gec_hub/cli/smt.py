@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gec_hub.cli.actions import actions
-from gec_hub.cli.output import percent, print_json, print_table
-from gec_hub.core import Example, InputError, Result
+from gec_hub.cli.output import print_json, print_table
+from gec_hub.cli.own_files import DATA
+from gec_hub.core import InputError, Result, batched, percent
 
 if TYPE_CHECKING:
     from gec_hub.smt.benchmark import Benchmark
@@ -18,7 +19,6 @@ logger = logging.getLogger(__name__)
 
 _TABLE_4_2 = ["conll2014", "wi_locness:ABC-halves:test", "jfleg-test"]
 _CORPUS_METRICS = {"wi_locness": "errant", "jfleg": "gleu"}
-_DATA = "a task, CORPUS[:CONFIG[:SPLIT]], or a file of sentences and corrections"
 _DATA_DIR = "a folder above the corpora (default: $GEC_HUB_DATA)"
 
 
@@ -28,7 +28,7 @@ def _train_arguments(add: Callable[..., Any]) -> None:
     add("--translated", help="machine translations (default: half of the clean text, noised)", **files)
     add("--lm-text", help="more correct text, for a second language model", **files)
     add("--pairs", nargs="+", metavar="DATA", help="for --method supervised (default: noised clean text)")
-    add("--tune", required=True, metavar="DATA", help=_DATA)
+    add("--tune", required=True, metavar="DATA", help=DATA)
     add("--metric", choices=["m2", "errant", "gleu"], help="to tune for (default: the data's own, or m2)")
     add("--method", choices=["forward", "backward", "supervised"], default="forward", help="default: forward")
     add("--lang", choices=["en", "zh"], help="default: that of --tune")
@@ -60,34 +60,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = action("compare", _compare, "score systems with and without the spell checker").add_argument
     add("systems", nargs="*", metavar="[NAME=]MODEL[,MODEL...]", help="one model, or one for each test set")
-    add("--test", action="append", metavar="DATA", help=f"{_DATA} (default: {', '.join(_TABLE_4_2)})")
+    add("--test", action="append", metavar="DATA", help=f"{DATA} (default: {', '.join(_TABLE_4_2)})")
     add("--data-dir", metavar="DIR", help=_DATA_DIR)
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)
 
 
 def _label(data: str) -> str:
     return Path(data).name
 
 
-def _examples(data: str, data_dir: str | None) -> Iterator[Example]:
-    from gec_hub import corpora
-
-    name, config, split, *_ = [data, "", ""] if Path(data).exists() else [*data.split(":"), "", ""]
-    return corpora.read(name, config or None, split or None, data_dir)
-
-
 def _benchmark(data: str, data_dir: str | None, metric: str | None = None) -> "Benchmark":
     from gec_hub.metrics import Gold
     from gec_hub.smt.benchmark import Benchmark
     from gec_hub.tasks import TASKS
+    from gec_hub.tasks.naming import read_named
 
     if task := TASKS.get(data):
         return Benchmark(data, task.gold(data_dir), {metric: {}} if metric else task.metrics, task.remarks)
     metric = metric or _CORPUS_METRICS.get(data.partition(":")[0], "m2")
-    examples = list(_examples(data, data_dir))
+    examples = list(read_named(data, data_dir))
     annotated = [example for example in examples if example.references]
     if not annotated:
         raise InputError(f"{data} has no corrections; name data with sentences and their corrections")
@@ -119,6 +109,7 @@ def _settings(changes: list[str]) -> dict[str, Any]:
 def _train(args: argparse.Namespace) -> None:
     from gec_hub.smt.settings import Settings
     from gec_hub.smt.training import Texts, train
+    from gec_hub.tasks.naming import read_named
 
     benchmark = _benchmark(args.tune, args.data_dir, args.metric)
     chosen = {"language": args.lang or benchmark.language, "method": args.method}
@@ -126,7 +117,7 @@ def _train(args: argparse.Namespace) -> None:
     labels = {data: _label(data) for data in args.pairs or ()}
     if len(set(labels.values())) < len(labels):
         labels = {data: f"{label} ({number})" for number, (data, label) in enumerate(labels.items(), 1)}
-    pairs = {label: _examples(data, args.data_dir) for data, label in labels.items()}
+    pairs = {label: read_named(data, args.data_dir) for data, label in labels.items()}
     texts = Texts(args.clean, args.translated, args.lm_text, pairs)
     results = train(texts, benchmark, args.out, settings, args.spelling, args.stages)
     if args.json:
@@ -140,7 +131,6 @@ def _train(args: argparse.Namespace) -> None:
 def _nbest(args: argparse.Namespace) -> None:
     from gec_hub.core import apply_to_tokens
     from gec_hub.formats.lines import iter_lines
-    from gec_hub.lm.protocol import batched
     from gec_hub.smt import load
     from gec_hub.smt.comparison import take_apart
 

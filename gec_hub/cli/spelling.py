@@ -42,7 +42,3 @@ def _suggest(args: argparse.Namespace) -> None:
             print_json({"word": word, "known": known, "suggestions": suggestions})
         else:
             print(f"{word}: {'known' if known else ', '.join(suggestions) or 'no suggestion'}")
-
-
-def run(args: argparse.Namespace) -> None:
-    args.function(args)

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from gec_hub.cli.output import add_json_option, print_json
+from gec_hub.core import batched
 from gec_hub.formats.lines import iter_lines
 
 MEASURES = ("surprisal", "per_token", "slor", "shortfall")
@@ -53,7 +54,6 @@ def _print_batch(args: argparse.Namespace, model: Any, measure: str, lines: list
 
 def run(args: argparse.Namespace) -> None:
     from gec_hub.lm import load
-    from gec_hub.lm.protocol import batched
     from gec_hub.lm.surprisal import choose_measure
 
     model, size = load(args.model), 1024

@@ -5,8 +5,8 @@ For several GPUs or machines: accelerate launch -m gec_hub train RECIPE --out DI
 
 import argparse
 
-from gec_hub.cli.output import add_json_option, percent, print_json, print_table
-from gec_hub.core import InputError
+from gec_hub.cli.output import add_json_option, print_json, print_table
+from gec_hub.core import InputError, percent
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

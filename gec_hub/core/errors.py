@@ -22,3 +22,9 @@ class LimitError(InputError):
 
 class MissingExtraError(GecError, ImportError):
     """An optional dependency is not installed. The message says how to install it."""
+
+
+def check_format(found: object, known: int, noun: str, path: str | PathLike[str] | None = None) -> None:
+    """Refuse what a later release stored."""
+    if isinstance(found, int) and found > known:
+        raise InputError(f"this {noun} has format {found}; upgrade gec_hub to read it", path)

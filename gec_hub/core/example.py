@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from gec_hub.core.edit import Edit
+from gec_hub.core.edit import Edit, apply_edits, apply_to_tokens
 
 Language = Literal["en", "ja", "zh"]
 LANGUAGES: tuple[Language, ...] = ("en", "ja", "zh")
@@ -36,3 +36,11 @@ class Example(NamedTuple):
     language: str = "en"
     unit: Unit = "word"
     metadata: Mapping[str, Any] = MappingProxyType({})
+
+    def corrected(self, reference: Reference) -> str:
+        """One of its references as text. A flagged span stays as it is."""
+        if reference.text is not None:
+            return reference.text
+        if self.unit == "word":
+            return " ".join(apply_to_tokens(self.source.split(), reference.edits or ()))
+        return apply_edits(self.source, reference.edits or ())

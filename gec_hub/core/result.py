@@ -4,10 +4,14 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from gec_hub.core.errors import InputError
+from gec_hub.core.errors import InputError, check_format
 
 RESULT_FORMAT = 1
 _EMPTY: Mapping[str, Any] = MappingProxyType({})
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.2f}"
 
 
 class Signature(NamedTuple):
@@ -96,8 +100,7 @@ class Result(NamedTuple):
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Result":
         try:
-            if record["format"] > RESULT_FORMAT:
-                raise InputError(f"this result has format {record['format']}; upgrade gec_hub to read it")
+            check_format(record["format"], RESULT_FORMAT, "result")
             return cls(
                 system=record["system"],
                 scores={name: Score.from_dict(score) for name, score in record["scores"].items()},

@@ -79,11 +79,15 @@ def _read_sgml(paths: Sequence[Path], report: Report) -> Iterator[Example]:
         for record in parse_sgml(_lines(path, report), "ESSAY" if "_CFL_" in path.name else "DOC", path):
             units, errors = record.all("SENTENCE") or record.all("TEXT"), record.all("ERROR|MISTAKE")
             report["records dropped: no text"] += not units
+            by_id: dict[str | None, list[Element]] = {}
+            for error in errors:
+                by_id.setdefault(error.attributes.get("id"), []).append(error)
+            correction = record.value("CORRECTION")
             for unit in units:
                 id = unit.attributes.get("id", "")
-                own = [error for error in errors if error.attributes.get("id", id) == id]
+                own = by_id.get(id, []) + by_id.get(None, [])
                 if own or len(units) == 1:
-                    text = (own[0].value("CORRECTION") if own else None) or record.value("CORRECTION")
+                    text = (own[0].value("CORRECTION") if own else None) or correction
                     yield _example(id, unit.text, text, list(map(_diagnosis, own)), report)
                 else:
                     report["units kept: no diagnosis"] += 1

@@ -46,6 +46,8 @@ def strip_markup(text: str, report: Report) -> str:
 
 def _entry(line: str, wanted: str | None, report: Report) -> list[Example]:
     journal, entry, learning, native, sentences, corrections = decode_json(line)
+    if not (isinstance(native, str | None) and isinstance(sentences, list) and isinstance(corrections, list)):
+        raise TypeError("a field of the record has another shape")
     names = [name.strip() for name in learning.split(",")]
     name = next((name for name in names if wanted in (None, name.lower(), _CODES.get(name))), None)
     if name is None:
@@ -61,6 +63,8 @@ def _entry(line: str, wanted: str | None, report: Report) -> list[Example]:
             report["sentences dropped: empty"] += 1
             continue
         references: tuple[Reference, ...] = ()
+        if isinstance(marked, str | dict):
+            raise TypeError("a sentence's corrections are not a list")
         if marked:
             texts = [text for correction in marked if (text := strip_markup(correction or "", report))]
             if len(texts) < len(marked):
@@ -76,7 +80,7 @@ def _read_raw(wanted: str | None, paths: Sequence[Path], report: Report) -> Iter
     for line in iter_lines(paths[0]):
         try:
             yield from _entry(line, wanted, report)
-        except (AttributeError, TypeError, ValueError):
+        except (AttributeError, RecursionError, TypeError, ValueError):
             report["records dropped: damaged"] += bool(line.strip())
 
 

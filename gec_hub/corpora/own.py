@@ -1,4 +1,4 @@
-"""Users' own files: M2, parallel text, TSV, CSV, JSON Lines and token labels."""
+"""Users' own files: M2, parallel text, TSV, CSV, workbooks, JSON Lines and token labels."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -19,12 +19,16 @@ from gec_hub.corpora.readers import (
     text_references,
 )
 from gec_hub.formats.lines import StrPath, iter_lines, read_lines
-from gec_hub.formats.tables import parse_table
+from gec_hub.formats.tables import Row, parse_table
+from gec_hub.formats.workbooks import read_sheets
 from gec_hub.text import guess_language
 
-FORMATS = ("m2", "parallel", "tsv", "csv", "jsonl", "labels")
+FORMATS = ("m2", "parallel", "tsv", "csv", "jsonl", "labels", "xlsx")
 _SUFFIXES = {".m2": "m2", ".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".ndjson": "jsonl"}
-_WORKBOOKS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
+_SUFFIXES |= {".xlsx": "xlsx", ".xlsm": "xlsx"}
+_OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
+_HEAD = 200
+"""The rows that tell a table's columns and a file's language."""
 _NO_CHANGE = {
     "ok",
     "correct",
@@ -92,10 +96,36 @@ def _read_table(
         partial(iter_lines, path) if path.is_file() else read_lines(path).__iter__
     )
     rows = parse_table(lines, delimiter, path)
-    head = list(islice(rows, 200))
-    if not head:
-        return
-    columns = find_columns(head, source, targets, path)
+    if head := list(islice(rows, _HEAD)):
+        yield from _pairs(head, rows, find_columns(head, source, targets, path), unit, path, report)
+
+
+def _read_workbook(
+    source: Name | None, targets: Sequence[Name], unit: Unit, paths: Sequence[Path], report: Report
+) -> Iterator[Example]:
+    """Every sheet of pairs, as when each class has its own. A sheet of notes or marks is passed over."""
+    faults, sheets = [], 0
+    for title, rows in read_sheets(paths[0]):
+        place = f"{paths[0]}, sheet {title!r}"
+        if not (head := list(islice(rows, _HEAD))):
+            continue
+        try:
+            columns = find_columns(head, source, targets, place)
+        except InputError as error:
+            faults.append(error)
+            report[f"sheet left out, {title!r}: {error.message}"] += 1
+            continue
+        for example in _pairs(head, rows, columns, unit, place, report):
+            yield example._replace(id=f"{title}:{example.id}") if sheets else example
+        sheets += 1
+    if faults and not sheets:
+        raise faults[0]
+
+
+def _pairs(
+    head: list[Row], rows: Iterator[Row], columns: Columns, unit: Unit, path: StrPath, report: Report
+) -> Iterator[Example]:
+    """The rows under a table's header. `head` holds its first rows, and `rows` the rest."""
     names = next((row.cells for row in head if row.line == columns.header), None)
     width = max(columns.source, *columns.targets, *columns.others) + 1
     body = (row for row in chain(head, rows) if row.line > columns.header and row.cells != names)
@@ -139,7 +169,7 @@ def _in_language(
 ) -> Iterator[Example]:
     """One language for the file, from its first sources: a single short sentence can mislead."""
     examples = reader(paths, report)
-    head = list(islice(examples, 200))
+    head = list(islice(examples, _HEAD))
     if not head:
         raise InputError("holds no sentences; check the file", paths[0])
     language = language or guess_language(" ".join(example.source for example in head))
@@ -151,8 +181,8 @@ def _in_language(
 def format_of(path: Path) -> str:
     """By suffix, else by the first lines. Lines with no tab are `parallel`: sources alone."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in _WORKBOOKS:
-        raise InputError("this is a workbook; save or download the sheet as CSV (UTF-8)", path)
+    if suffix in _OTHER_WORKBOOKS:
+        raise InputError("this kind of workbook is not read; save it as .xlsx, or as CSV (UTF-8)", path)
     if suffix in _SUFFIXES or not path.is_file():
         return _SUFFIXES.get(suffix, "tsv")
     head = [line for line in islice(iter_lines(path), 50) if line.strip()]
@@ -205,6 +235,7 @@ def locate_file(
         "csv": partial(_read_table, ",", source_column, targets, unit),
         "jsonl": partial(_read_jsonl, source_column, targets, unit),
         "labels": label_examples,
+        "xlsx": partial(_read_workbook, source_column, targets, unit),
     }
     if format not in readers or (others and format != "parallel"):
         raise InputError(f"cannot be read as {format!r}; the formats are {', '.join(FORMATS)}", path)

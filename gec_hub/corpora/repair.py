@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from gec_hub.core import Edit, Example, Reference, apply_edits, apply_to_tokens
+from gec_hub.core import Edit, Example, LimitError, Reference, apply_edits, apply_to_tokens
 from gec_hub.corpora.corpus import Report
 
+MAX_ANNOTATORS = 500
 DECISION = (
     "Edits are repaired for training, and each repair is counted: impossible spans and duplicates are "
     "dropped, and of two overlapping corrections the later one only flags its span. An edit that marks an "
@@ -52,6 +53,10 @@ def repair_edits(edits: tuple[Edit, ...], length: int, report: Report) -> tuple[
 def repair(example: Example, report: Report) -> Example:
     """The example with each annotator's edits repaired, and the text that they give."""
     id, source, annotated, language, unit, metadata = example
+    if len(annotated) > MAX_ANNOTATORS:
+        raise LimitError(
+            f"row {id} has {len(annotated):,} annotators, and {MAX_ANNOTATORS} are the most; check it"
+        )
     references = []
     for _, edits, annotator in annotated:
         if not edits:

@@ -21,16 +21,16 @@ _FILES = tuple(f"TOCFL-Grammar-{level}.sgml" for level in ("A2", "B1", "B2", "C1
 _DOWNLOADS = tuple(Download(f"{_SITE}/{name}") for name in _FILES)
 
 
-def _edit(mistake: Element, paragraphs: Sequence[str], report: Report) -> Edit:
+def _edit(mistake: Element, starts: Sequence[int], report: Report) -> Edit:
     """Offsets are 1-based and inclusive within a paragraph. An impossible span becomes [-1, -1)."""
     kind, correction = mistake.value("TYPE"), mistake.value("CORRECTION")
     number, first, last = map(mistake.number, ("paragraph", "start_off", "end_off"))
     start, end = first - 1, first - 1 if kind and kind[0] == "M" else last
     report["edits kept: no type"] += not kind
     report["edits kept as flags: no correction"] += not correction
-    if not (0 < number <= len(paragraphs) and 0 <= start <= end <= len(paragraphs[number - 1])):
+    if not (0 < number < len(starts) and 0 <= start <= end < starts[number] - starts[number - 1]):
         return Edit(-1, -1, None)
-    base = list(accumulate((len(paragraph) + 1 for paragraph in paragraphs), initial=0))[number - 1]
+    base = starts[number - 1]
     return Edit(base + start, base + end, "" if correction == "null" else correction or None, kind or None)
 
 
@@ -41,7 +41,8 @@ def _read_all(paths: Sequence[Path], report: Report, split: str | None = None) -
             source, level = "\n".join(paragraphs), essay.value("CEFL")
             if split and split_of(match_key(source)) != split:
                 continue
-            edits = tuple(_edit(mistake, paragraphs, report) for mistake in essay.all("MISTAKE"))
+            starts = list(accumulate((len(paragraph) + 1 for paragraph in paragraphs), initial=0))
+            edits = tuple(_edit(mistake, starts, report) for mistake in essay.all("MISTAKE"))
             metadata = {"level": level, "first_language": essay.value("L1"), **essay.attributes}
             id = f"{level}-{metadata.pop('id', '')}"
             yield repair.repair(

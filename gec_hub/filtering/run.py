@@ -2,7 +2,6 @@
 
 import gzip
 import logging
-import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,17 +14,16 @@ import numpy as np
 from tqdm import tqdm
 
 from gec_hub import lm
-from gec_hub.core import InputError
+from gec_hub.core import InputError, batched, is_launch
 from gec_hub.filtering.pairs import SIDES, open_pairs
 from gec_hub.filtering.rules import REASONS, Rules
 from gec_hub.filtering.selection import find_duplicates, fluency_quantile, with_duplicates
 from gec_hub.filtering.verdicts import CODES, Blocks, Judge
+from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath, open_binary
-from gec_hub.lm.folders import kind_of, new_folder, read_config, write_config
-from gec_hub.lm.protocol import batched
 from gec_hub.lm.surprisal import choose_measure
 
-KIND = "gec-filter-run"
+MANIFEST = Manifest("gec-filter-run", "gec-hub filter")
 BLOCK, NEURAL_BLOCK = 8192, 512
 """The lines that are judged and saved together."""
 _WORK = ".work"
@@ -49,7 +47,7 @@ class _Process(NamedTuple):
 
 def _process() -> _Process:
     """Accelerate, and with it torch, is imported only under a launcher."""
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+    if not is_launch():
         return _Process()
     import torch
     from accelerate import PartialState
@@ -60,7 +58,7 @@ def _process() -> _Process:
 
 def _check_folder(out: Path) -> dict[str, Any] | None:
     """The settings of the unfinished run in `out`, if there is one."""
-    if kind_of(out) == KIND and "counts" not in (config := read_config(out, KIND)):
+    if MANIFEST.is_in(out) and "counts" not in (config := MANIFEST.read(out)):
         return config["settings"]
     if out.is_file() or any(out.glob("*")):
         raise InputError(
@@ -73,7 +71,7 @@ def _claim(out: Path, settings: dict[str, Any]) -> None:
     earlier = _check_folder(out)
     if earlier is None:
         with new_folder(out) as folder:
-            write_config(folder, KIND, {"settings": settings})
+            MANIFEST.write(folder, {"settings": settings})
     elif changed := [name for name in settings if settings[name] != earlier.get(name)]:
         raise InputError(
             f"the unfinished run here has other {changed[0]}; repeat them, or name a new folder", out
@@ -202,6 +200,6 @@ def filter_corpus(
         paths = [out / f"{name}.tsv{'.gz' * str(corpus).endswith('.gz')}" for name in ("kept", "dropped")]
         both = zip(batched(open_pairs(path, columns)[1], size), verdicts, strict=True)
         summary = {"counts": _write(paths, layout.header, both, minimums), "min_fluency": minimums}
-    write_config(out, KIND, {"settings": settings, **summary})
+    MANIFEST.write(out, {"settings": settings, **summary})
     shutil.rmtree(blocks.folder, ignore_errors=True)
     return summary

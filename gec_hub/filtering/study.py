@@ -14,11 +14,11 @@ from gec_hub.core import InputError, LimitError
 from gec_hub.filtering.pairs import SIDES, Pair, open_pairs
 from gec_hub.filtering.sets import check_size, rank_sets
 from gec_hub.filtering.sheets import INSTRUCTIONS, write_sheet
+from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.lm.folders import new_folder, read_config, write_config
 from gec_hub.lm.surprisal import DIRECTIONS, choose_measure, measure_lines
 
-KIND = "gec-fluency-study"
+MANIFEST = Manifest("gec-fluency-study", "gec-hub fluency study")
 MAX_PAIRS = 1_000_000
 
 
@@ -152,13 +152,11 @@ def create_study(corpus: StrPath, out: StrPath, design: Design) -> None:
         )
         named = {field: getattr(design, field) for field in Design._fields[:5]}
         models = {field: Path(name).name for field, name in named.items() if name}
-        write_config(
-            folder, KIND, {"models": models, "ranked_by": design.measure, "default_measures": defaults}
-        )
+        MANIFEST.write(folder, {"models": models, "ranked_by": design.measure, "default_measures": defaults})
 
 
 def read_study(folder: StrPath) -> Study:
-    config, path = read_config(folder, KIND), Path(folder, "pairs.jsonl")
+    config, path = MANIFEST.read(folder), Path(folder, "pairs.jsonl")
     figures: dict[str, list[float]] = {}
     rated: dict[str, tuple[int, str]] = {}
     for index, line in enumerate(iter_lines(path)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 
-_ATTRIBUTE = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
+_ATTRIBUTE = re.compile(r'\b(\w++)\s*+=\s*+"([^"]*+)"')
 
 
 class Element(NamedTuple):
@@ -23,22 +23,32 @@ class Element(NamedTuple):
     def number(self, attribute: str) -> int:
         """-1 if the attribute is missing or damaged."""
         value = self.attributes.get(attribute, "").strip()
-        return int(value) if value.isdecimal() else -1
+        return int(value) if value.isdecimal() and len(value) < 10 else -1
 
     def all(self, tag: str) -> list["Element"]:
         """The descendants with this tag. `tag` may name several, as in `TITLE|P`."""
-        found = _pattern(tag).findall(self.content)
-        return [Element(dict(_ATTRIBUTE.findall(head)), content) for _, head, content in found]
+        return list(self._find(tag))
 
     def value(self, tag: str) -> str | None:
         """The stripped content of the first descendant with this tag."""
-        match = _pattern(tag).search(self.content)
-        return match[3].strip() if match else None
+        return next((element.content.strip() for element in self._find(tag)), None)
+
+    def _find(self, tag: str) -> Iterator["Element"]:
+        """A closing tag that is missing is looked for only once, so damage cannot make this slow."""
+        position, unclosed = 0, set()
+        while match := _opening(tag).search(self.content, position):
+            name, position = match[1], match.end()
+            end = -1 if name in unclosed else self.content.find(f"</{name}>", position)
+            if end < 0:
+                unclosed.add(name)
+            else:
+                yield Element(dict(_ATTRIBUTE.findall(match[2])), self.content[position:end])
+                position = end
 
 
 @cache
-def _pattern(tag: str) -> re.Pattern[str]:
-    return re.compile(rf"<({tag})\b([^<>]*)>(.*?)</\1>", re.DOTALL)
+def _opening(tag: str) -> re.Pattern[str]:
+    return re.compile(rf"<({tag})\b([^<>]*+)>")
 
 
 def parse_sgml(lines: Iterable[str], tag: str, name: StrPath | None = None) -> Iterator[Element]:

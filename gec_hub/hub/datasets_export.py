@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow.parquet as pq
 import yaml
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, check_format
 from gec_hub.corpora import CORPORA, Report
 from gec_hub.corpora.card import render_card
 from gec_hub.corpora.copies import Copy, Located, summary
@@ -47,8 +47,7 @@ def _earlier(out: Path, dataset: str) -> Exported:
         return {}
     try:
         manifest = json.loads((out / MANIFEST).read_bytes())
-        if manifest["format"] > FORMAT:
-            raise InputError(f"this export has format {manifest['format']}; upgrade gec_hub", out)
+        check_format(manifest["format"], FORMAT, "export", out)
         if manifest["dataset"] != dataset:
             raise InputError(f"holds an export of {manifest['dataset']}; choose another folder", out)
         if (out / "README.md").exists() and _digest(out / "README.md") not in manifest["cards"]:

@@ -5,32 +5,17 @@ import io
 import json
 import re
 from collections.abc import Callable
+from itertools import starmap
 from typing import Any
 
 from gec_hub.core import Result
+from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
 from gec_hub.leaderboard.config import Quoted
 from gec_hub.leaderboard.records import FORMAT
 from gec_hub.leaderboard.standings import Row, Standings, Table
 
 OUTDATED = "Scored against other references or settings; not comparable with the current ranking"
 QUOTED = "Quoted from papers; not scored here"
-
-_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "–": "--",
-    "²": r"\textsuperscript{2}",
-}
-
-
-def percent(value: float) -> str:
-    return f"{100 * value:.2f}"
 
 
 def public_result(result: Result) -> dict[str, Any]:
@@ -97,15 +82,10 @@ def to_csv(standings: Standings) -> str:
 
 def table_cells(table: Table) -> list[list[str]]:
     """The header and rows of a printed table. The first three columns are text."""
-    details = [key for key in ("precision", "recall") if key in table.main.details]
-    main, *others = (score.label for score in table.scores.values())
-    cells = [["Rank", "Team", "System", *(key[0].upper() for key in details), main, "95% interval", *others]]
+    cells = [["Rank", "Team", "System", *(heading for heading, _ in columns(table.scores))]]
     for row in table.rows:
-        score, *rest = row.result.scores.values()
-        figures = [*(percent(score.details[key]) for key in details), percent(score.value)]
-        interval = "–".join(map(percent, score.interval or ()))
         names = [row.rank, row.submission.team, row.submission.system]
-        cells.append([*names, *figures, interval, *(percent(other.value) for other in rest)])
+        cells.append([*names, *(figure for _, figure in columns(row.result.scores))])
     return cells
 
 
@@ -143,19 +123,8 @@ def to_markdown(standings: Standings) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _latex_text(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in " ".join(text.split()))
-
-
 def to_latex(standings: Standings) -> str:
-    lines = [r"% Needs \usepackage{booktabs}"]
-    for caption, cells, left, signatures in _blocks(standings):
-        header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in cells)
-        columns = "l" * left + "r" * (len(cells[0]) - left)
-        lines += [*(f"% {text}" for text in signatures), r"\begin{table}", r"\centering"]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-        lines += [r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+    return "\n".join([LATEX_PREAMBLE, *starmap(latex_table, _blocks(standings))]) + "\n"
 
 
 EXPORTS: dict[str, tuple[str, Callable[[Standings], str]]] = {

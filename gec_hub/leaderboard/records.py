@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, check_format
+from gec_hub.core.validation import validated
 from gec_hub.formats.lines import iter_lines
 
 FORMAT = 1
@@ -71,17 +72,8 @@ class Record(BaseModel):
 
     @classmethod
     def parse(cls, data: Any, path: Path | str | None = None) -> Self:
-        version = data.get("format") if isinstance(data, dict) else None
-        if isinstance(version, int) and version > FORMAT:
-            raise InputError(f"this file has format {version}; upgrade gec_hub to read it", path)
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            faults = [
-                ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
-                for fault in error.errors()[:5]
-            ]
-            raise InputError("; ".join(faults).replace("Value error, ", ""), path) from None
+        check_format(data.get("format") if isinstance(data, dict) else None, FORMAT, "file", path)
+        return validated(cls, data, path)
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=2) + "\n"

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from gec_hub.checkpoints.texts import load_pretrained
 from gec_hub.core import InputError
-from gec_hub.lm.pretrained import load_pretrained
 from gec_hub.lm.protocol import Scores, offsets_of
 
 WINDOW = 1024

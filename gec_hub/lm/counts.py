@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gec_hub.core.jit import kernel
+from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import CONTEXT, TARGET, VALUE, find
 from gec_hub.lm.counting import Level, check_order, count_ngrams
 from gec_hub.lm.encoder import Encoder
-from gec_hub.lm.folders import new_folder
 from gec_hub.lm.table import NgramTable
 from gec_hub.lm.vocabulary import split
 
@@ -36,7 +36,7 @@ def count_corpus(lines: Iterable[str], encoder: Encoder, order: int) -> list[Lev
 class NgramCounts(NgramTable):
     """`NgramCounts(folder)` opens counts that `build` wrote. Lines are wrapped in `<s>` and `</s>`."""
 
-    KIND = "gec-ngram-counts"
+    MANIFEST = Manifest("gec-ngram-counts", "gec-hub lm count")
 
     @classmethod
     def build(

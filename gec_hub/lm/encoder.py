@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gec_hub.core import InputError, Language, LimitError, Unit
+from gec_hub.core import InputError, Language, LimitError, Unit, batched
 from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.lm.protocol import batched
 from gec_hub.lm.vocabulary import END, SPECIALS, Vocabulary, split
 from gec_hub.text import guess_language, split_sentences, tokenize
 

@@ -8,13 +8,12 @@ from pathlib import Path
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.counts import NgramCounts
-from gec_hub.lm.folders import kind_of
 from gec_hub.lm.ngram import NgramModel
 from gec_hub.lm.protocol import LanguageModel
 
 
 def _is_ngram(name: StrPath) -> bool:
-    return kind_of(name) in (NgramModel.KIND, NgramCounts.KIND) or Path(name).is_file()
+    return NgramModel.MANIFEST.is_in(name) or NgramCounts.MANIFEST.is_in(name) or Path(name).is_file()
 
 
 def load_ngram(path: StrPath) -> NgramModel:

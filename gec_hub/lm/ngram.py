@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import VALUE
 from gec_hub.lm.arpa_reader import read_arpa
@@ -12,7 +13,6 @@ from gec_hub.lm.arpa_writer import write_arpa
 from gec_hub.lm.automaton import Automaton, score_lines
 from gec_hub.lm.counts import count_corpus
 from gec_hub.lm.encoder import Encoder
-from gec_hub.lm.folders import new_folder
 from gec_hub.lm.kneser_ney import smooth
 from gec_hub.lm.protocol import Scores, frequency_log10
 from gec_hub.lm.table import NgramTable
@@ -29,7 +29,7 @@ class NgramModel(NgramTable):
     the ids from `encoder.ids(words)` to `gec_hub.lm.automaton.step`.
     """
 
-    KIND = "gec-ngram-lm"
+    MANIFEST = Manifest("gec-ngram-lm", "gec-hub lm build")
 
     def _open(self) -> None:
         super()._open()

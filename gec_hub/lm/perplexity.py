@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, batched
 from gec_hub.lm.ngram import NgramModel
-from gec_hub.lm.protocol import LanguageModel, batched
+from gec_hub.lm.protocol import LanguageModel
 from gec_hub.lm.vocabulary import UNKNOWN
 
 

@@ -1,12 +1,9 @@
 """What every language model offers, whether it counts n-grams or runs a Transformer."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
-
-_Item = TypeVar("_Item")
 
 
 class Scores(NamedTuple):
@@ -47,12 +44,6 @@ class LanguageModel(Protocol):
 
 def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
-def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
-    stream = iter(items)
-    while batch := list(islice(stream, size)):
-        yield batch
 
 
 def frequency_log10(counts: np.ndarray) -> np.ndarray:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, batched
 from gec_hub.lm.ngram import NgramModel
-from gec_hub.lm.protocol import LanguageModel, Scores, batched
+from gec_hub.lm.protocol import LanguageModel, Scores
 
 BITS = math.log2(10)
 

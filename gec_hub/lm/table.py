@@ -8,11 +8,11 @@ from typing import IO, Any, ClassVar
 import numpy as np
 
 from gec_hub.core import InputError, LimitError
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import CONTEXT, NONE, TARGET, WORD, capacity, place
 from gec_hub.lm.counting import Level
 from gec_hub.lm.encoder import Encoder
-from gec_hub.lm.folders import read_config, write_config
 from gec_hub.lm.protocol import offsets_of
 
 _BLOCK = 1 << 16
@@ -53,11 +53,11 @@ def _arcs(level: Level, length: int, bounds: np.ndarray, bases: np.ndarray) -> n
 class NgramTable:
     """What counts and models share: a vocabulary, and one value for each n-gram."""
 
-    KIND: ClassVar[str]
+    MANIFEST: ClassVar[Manifest]
 
     def __init__(self, folder: StrPath):
         self.folder = Path(folder)
-        config = read_config(self.folder, self.KIND)
+        config = self.MANIFEST.read(self.folder)
         try:
             self.sizes: list[int] = config["sizes"]
             self.encoder = Encoder.load(self.folder, config)
@@ -107,7 +107,7 @@ class NgramTable:
                 shorter = level.suffixes + np.uint32(bases[length])
         if backoffs is None:
             (folder / "states.npy").unlink()
-        write_config(folder, cls.KIND, {"sizes": sizes, **encoder.save(folder)})
+        cls.MANIFEST.write(folder, {"sizes": sizes, **encoder.save(folder)})
 
     def ngrams(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Blocks of n-grams as rows of symbol ids, with their arcs, from the lowest order up."""

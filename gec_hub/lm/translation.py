@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gec_hub.checkpoints.texts import MAX_TOKENS, by_length, load_pretrained
 from gec_hub.core import InputError
-from gec_hub.lm.pretrained import MAX_TOKENS, by_length, load_pretrained
 
 
 class Translator:

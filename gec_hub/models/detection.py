@@ -57,6 +57,11 @@ class WordDetector(DetectorFamily):
     def probabilities(self, sentences: Sentences) -> list[list[float]]:
         """For each token, the probability that it is wrong."""
 
+    def weigh(self, sentences: Sentences) -> tuple[list[list[Edit]], list[list[float]]]:
+        """What `detect` and `probabilities` give, from one pass."""
+        rows = self.probabilities(sentences)
+        return [flagged_spans(row, self.model.config.thresholds["threshold"]) for row in rows], rows
+
     def _wrong(self, **batch: torch.Tensor) -> torch.Tensor:
         with torch.no_grad():
             return self.model(**batch).logits.float().softmax(-1)[..., 1]

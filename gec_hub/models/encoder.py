@@ -8,9 +8,9 @@ from pydantic import Field
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.configuration_utils import SubConfigSpec
 
+from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import InputError
 from gec_hub.models.family import Options
-from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.pretrained import GecConfig, GecModel
 
 

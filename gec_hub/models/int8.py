@@ -64,7 +64,7 @@ class _Through(torch.autograd.Function):
         return layer.product(inputs)
 
     @staticmethod
-    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None]:
         return ctx.layer.transposed(gradient), None
 
 

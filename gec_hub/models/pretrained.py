@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import torch
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, check_format
 
 MODEL_FORMAT = 1
 # Not at the top, where the Auto classes would take it for an adapter of the bare encoder.
@@ -34,8 +34,7 @@ class GecConfig(PreTrainedConfig):
     precision: str = "auto"
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > MODEL_FORMAT:
-            raise InputError(f"this model has format {self.format_version}; upgrade gec_hub to load it")
+        check_format(self.format_version, MODEL_FORMAT, "model")
         self.thresholds = {**self.default_thresholds, **(self.thresholds or {})}
         super().__post_init__(**kwargs)
 

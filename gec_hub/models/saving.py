@@ -8,10 +8,10 @@ import safetensors.torch
 import torch
 from transformers import AutoTokenizer
 
+from gec_hub.checkpoints.loading import from_hub, load_model, quiet
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.family import Family
-from gec_hub.models.loading import from_hub, load_model, quiet
 from gec_hub.models.precision import place
 from gec_hub.models.pretrained import ADAPTER_FOLDER
 from gec_hub.models.sharding import join_processes

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError
+from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.lm import NgramCounts, NgramModel
 from gec_hub.lm.encoder import sentences_of
-from gec_hub.lm.folders import new_folder, write_config
-from gec_hub.ngram_detection.detector import KIND, NgramDetector, check_ensemble, majority
+from gec_hub.ngram_detection.detector import MANIFEST, NgramDetector, check_ensemble, majority
 from gec_hub.ngram_detection.ensembles import best_threshold, choose
 from gec_hub.ngram_detection.evidence import Examiner
 from gec_hub.ngram_detection.labelled import Labelled
@@ -163,7 +163,5 @@ def build(
         config["rule"] = rule or config["rule"]
         if votes is not None:
             config["ensembles"] = dict.fromkeys(config["ensembles"], fixed)
-        write_config(
-            partial, KIND, {"language": "zh", "variants": numbers, "characters": characters, **config}
-        )
+        MANIFEST.write(partial, {"language": "zh", "variants": numbers, "characters": characters, **config})
     return NgramDetector(folder)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub.core import Edit, InputError, Language, Unit
+from gec_hub.core import Edit, InputError, Language, Unit, batched
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
-from gec_hub.lm.folders import read_config
-from gec_hub.lm.protocol import batched, offsets_of
+from gec_hub.lm.protocol import offsets_of
 from gec_hub.ngram_detection.ensembles import Ensemble
 from gec_hub.ngram_detection.evidence import Evidence, Examiner
 from gec_hub.ngram_detection.variants import RULES, VARIANTS
 
-KIND = "gec-ngram-detector"
+MANIFEST = Manifest("gec-ngram-detector", "gec-hub ngram build")
 BATCH = 2048
 
 
@@ -39,7 +39,7 @@ class NgramDetector:
         members: Sequence[int] | None = None,
         votes: int | None = None,
     ):
-        config = read_config(folder, KIND)
+        config = MANIFEST.read(folder)
         try:
             self.variants: list[int] = config["variants"]
             self.characters: int = config["characters"]

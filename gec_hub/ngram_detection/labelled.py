@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_hub import corpora
-from gec_hub.core import Example, InputError, apply_edits, apply_to_tokens
+from gec_hub.core import Example, InputError
 from gec_hub.formats.lines import StrPath
 
 
@@ -17,13 +17,10 @@ class Labelled(NamedTuple):
 
 def _versions(example: Example) -> tuple[bool, str | None]:
     """Whether the source is wrong, and its first correction unless that leaves a flagged error in."""
-    text, edits, _ = example.references[0]
+    edits = example.references[0].edits
     if any(edit.replacement is None for edit in edits or ()):
         return True, None
-    if text is None and example.unit == "word":
-        text = "".join(apply_to_tokens(example.source.split(), edits or ()))
-    elif text is None:
-        text = apply_edits(example.source, edits or ())
+    text = example.corrected(example.references[0])
     changed = "".join(text.split()) != "".join(example.source.split())
     return bool(edits) or changed, text if text.strip() else None
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from gec_hub.core import Edit, Example, InputError, Language, LimitError, Reference, Unit, apply_to_tokens
+from gec_hub.core.validation import validated
 from gec_hub.noise.slip import Rules, Slip
 from gec_hub.noise.uniform import UniformRules
 from gec_hub.noise.word_lists import read_confusions, read_words
@@ -73,11 +74,7 @@ class Noiser:
     """
 
     def __init__(self, language: str = "en", **options: Any):
-        try:
-            self.settings = NoiseSettings.model_validate({"language": language, **options})
-        except ValidationError as error:
-            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-            raise InputError(f"bad noise setting ({'; '.join(faults)})") from None
+        self.settings = validated(NoiseSettings, {"language": language, **options}, "noise")
         self.language = self.settings.language
         self.unit: Unit = "word" if language == "en" else "char"
         self.rules = _rules(self.settings, self.unit)

@@ -15,7 +15,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gec_hub.core import LANGUAGES, Example, InputError
-from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.retrieval import changes, vectors
 from gec_hub.retrieval import index as layout
@@ -122,7 +122,7 @@ def _write_terms(path: Path, sources: Sentences, targets: Sentences) -> None:
         database.execute("INSERT INTO pairs(pairs) VALUES ('optimize')")
 
 
-def _vectors(sources: Sentences, targets: Sentences, encoder: vectors.HubEncoder | None) -> dict[str, Array]:
+def _vectors(sources: Sentences, targets: Sentences, encoder: vectors.Encoder | None) -> dict[str, Array]:
     word_vectors = np.zeros((0, 0)) if encoder else vectors.train_word2vec(sources, targets)
     wide, count, parts = word_vectors.astype(np.float32), len(sources.starts) - 1, []
     for pairs in tqdm(list(vectors.batches(count)), "Embedding", unit=" batches", disable=None, delay=2):
@@ -131,14 +131,6 @@ def _vectors(sources: Sentences, targets: Sentences, encoder: vectors.HubEncoder
         else:
             parts.append(vectors.quantise(vectors.mean_vectors(wide, sources, pairs)))
     return {"word_vectors": word_vectors, "vectors": np.concatenate(parts)}
-
-
-def _check_target(folder: StrPath, overwrite: bool) -> None:
-    present = {path.name for path in Path(folder).iterdir()} if Path(folder).exists() else set()
-    if present and (layout.MANIFEST not in present or present - layout.FILES):
-        raise InputError("holds files that are not an example index's; choose a new folder", folder)
-    if present and not overwrite:
-        raise InputError("already holds an index; choose a new folder, or pass --overwrite", folder)
 
 
 def build(
@@ -152,27 +144,20 @@ def build(
 
     `encoder` is a Hub id or folder whose vectors rerank in place of word2vec's.
     """
-    _check_target(folder, overwrite)
-    encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder
-    model = vectors.HubEncoder(encoder) if encoder else None
-    examples = iter(examples)
-    first = next(examples, None) or Example("", "")
-    if first.language not in LANGUAGES:
-        raise InputError(f"cannot index {first.language!r}; the languages are {', '.join(LANGUAGES)}")
-    words, arrays = _collect(chain([first], examples), first.language)
-    sources, targets = (
-        Sentences(arrays[f"{side}s"], arrays[f"{side}_starts"], arrays["folded"], words)
-        for side in ("source", "target")
-    )
-    manifest = {"format": layout.FORMAT, "format_version": layout.FORMAT_VERSION, "language": first.language}
-    manifest |= {"description": description, "encoder": encoder}
-    manifest |= {"pairs": len(sources.starts) - 1, "edits": len(arrays["edits"])}
-    with atomic_folder(folder) as partial:
+    with new_folder(folder, layout.FILES, overwrite) as partial:
+        encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder
+        model = vectors.load_encoder(encoder)
+        examples = iter(examples)
+        first = next(examples, None) or Example("", "")
+        if first.language not in LANGUAGES:
+            raise InputError(f"cannot index {first.language!r}; the languages are {', '.join(LANGUAGES)}")
+        words, arrays = _collect(chain([first], examples), first.language)
+        sources, targets = layout.sides(arrays, words)
         _write_terms(partial / layout.DATABASE, sources, targets)
         arrays |= changes.statistics(sources, targets, arrays["edits"], arrays["edit_starts"])
         for name, values in (arrays | _vectors(sources, targets, model)).items():
             np.save(partial / name, values)
         (partial / layout.WORDS).write_text(json.dumps(words))
-        (partial / layout.MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
-        _check_target(folder, overwrite)
-    return manifest
+        facts = {"language": first.language, "description": description, "encoder": encoder}
+        sizes = {"pairs": len(sources.starts) - 1, "edits": len(arrays["edits"])}
+        return layout.MANIFEST.write(partial, facts | sizes)

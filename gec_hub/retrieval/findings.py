@@ -1,6 +1,7 @@
 """What a detector or corrector makes of a query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from gec_hub.documents.stages import spans_of
 from gec_hub.retrieval.tables import Array
 from gec_hub.text import Token
 
+Sentences = Sequence[Sequence[str]]
 _UNFLAGGED, _FLAGGED = 0.08, 0.7
 """The chance that a word is wrong, where the system does not give one."""
 
@@ -22,24 +24,30 @@ class Findings(NamedTuple):
     chances: Sequence[Edit] = ()
 
 
-class _EveryWord:
-    """Flags every word with the probability that a detector gives it."""
-
-    def __init__(self, system: Any):
-        self.system, self.language, self.unit = system, system.language, system.unit
-
-    def detect(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
-        rows = self.system.probabilities(sentences)
-        return [[Edit(i, i + 1, None, confidence=chance) for i, chance in enumerate(row)] for row in rows]
-
-
 def examine(proofreader: Proofreader, queries: Sequence[str], tokenized: bool = False) -> list[Findings]:
-    run = proofreader.correct if isinstance(proofreader.system, Corrector) else proofreader.detect
-    errors = [found.edits for found in run(queries, tokenized=tokenized)]
-    if not hasattr(proofreader.system, "probabilities"):
-        return [Findings(edits) for edits in errors]
-    chances = Proofreader(_EveryWord(proofreader.system)).detect(queries, tokenized=tokenized)
-    return [Findings(edits, found.edits) for edits, found in zip(errors, chances, strict=True)]
+    """A neural model has `weigh`, which gives each word's probability along with the edits."""
+    system = proofreader.system
+    action = "correct" if isinstance(system, Corrector) else "detect"
+    if not hasattr(system, "weigh"):
+        return [Findings(found.edits) for found in getattr(proofreader, action)(queries, tokenized=tokenized)]
+    rows: dict[tuple[str, ...], list[float]] = {}
+
+    def errors(sentences: Sentences) -> list[list[Edit]]:
+        edits, probabilities = system.weigh(sentences)
+        rows.update(zip(map(tuple, sentences), probabilities, strict=True))
+        return edits
+
+    def every_word(sentences: Sentences) -> list[list[Edit]]:
+        return [
+            [Edit(i, i + 1, None, confidence=chance) for i, chance in enumerate(rows[tuple(words)])]
+            for words in sentences
+        ]
+
+    def in_characters(action: str, predict: Callable[[Sentences], list[list[Edit]]]) -> list[list[Edit]]:
+        stand_in: Any = SimpleNamespace(language=system.language, unit=system.unit, **{action: predict})
+        return [found.edits for found in getattr(Proofreader(stand_in), action)(queries, tokenized=tokenized)]
+
+    return list(map(Findings, in_characters(action, errors), in_characters("detect", every_word)))
 
 
 def in_words(tokens: Sequence[Token], edits: Sequence[Edit]) -> list[Edit]:

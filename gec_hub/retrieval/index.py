@@ -2,21 +2,21 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from gec_hub.core import InputError, Language
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
-from gec_hub.formats.manifest import Manifest
 from gec_hub.retrieval.pairs import fold
 from gec_hub.retrieval.results import Marked
 from gec_hub.retrieval.tables import Array, ranges
 
-FORMAT, FORMAT_VERSION = "gec-examples", 1
-MANIFEST, DATABASE, WORDS = "index.json", "terms.sqlite", "words.json"
+MANIFEST = Manifest("gec-examples", "gec-hub examples index", "index.json", "format", "format_version")
+DATABASE, WORDS = "terms.sqlite", "words.json"
 ARRAYS = {
     "folded": "for each word as written, the number of its folded form",
     "sources": "every learner sentence's words, each as 2 × number + whether a space precedes it",
@@ -35,18 +35,8 @@ ARRAYS = {
     "vectors": "each learner sentence's unit vector, in 8 bits",
     "word_vectors": "word2vec's vector for each folded word, unless a Hub encoder made the vectors",
 }
-FILES = {MANIFEST, DATABASE, WORDS, *(f"{name}.npy" for name in ARRAYS)}
+FILES = {MANIFEST.file, DATABASE, WORDS, *(f"{name}.npy" for name in ARRAYS)}
 BOUNDARY, UNKNOWN, PAD = 0, 1, 2
-
-
-_MANIFEST = Manifest(
-    file=MANIFEST,
-    key="format",
-    kind=FORMAT,
-    version=FORMAT_VERSION,
-    noun="index",
-    otherwise="this is not an example index; build one with `gec-hub examples index`",
-)
 
 
 class Sentences:
@@ -81,11 +71,19 @@ class Sentences:
         )
 
 
+def sides(arrays: Mapping[str, Array], words: Sequence[str]) -> list[Sentences]:
+    """The learners' sentences, and the corrected ones."""
+    return [
+        Sentences(arrays[f"{side}s"], arrays[f"{side}_starts"], arrays["folded"], words)
+        for side in ("source", "target")
+    ]
+
+
 class Index:
     """An open index. It stays whole if the folder is rebuilt meanwhile. Use it from one thread at a time."""
 
     def __init__(self, folder: StrPath):
-        self.manifest, path = _MANIFEST.read(folder), Path(folder).resolve()
+        self.manifest, path = MANIFEST.read(folder), Path(folder).resolve()
         try:
             self.language: Language = self.manifest["language"]
             self.arrays = {name: np.asarray(np.load(path / f"{name}.npy", "r")) for name in ARRAYS}
@@ -95,12 +93,7 @@ class Index:
             self.find(["w0"], 1)
         except (OSError, ValueError, KeyError, EOFError, sqlite3.Error) as error:
             raise InputError(f"this index is damaged ({error}); build it again", folder) from error
-        self.sources, self.targets = (
-            Sentences(
-                self.arrays[f"{side}s"], self.arrays[f"{side}_starts"], self.arrays["folded"], self.words
-            )
-            for side in ("source", "target")
-        )
+        self.sources, self.targets = sides(self.arrays, self.words)
 
     def __len__(self) -> int:
         return len(self.sources.starts) - 1

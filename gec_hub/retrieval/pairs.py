@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gec_hub.core import Edit, Example, apply_edits, apply_to_tokens
+from gec_hub.core import Edit, Example, Reference, apply_to_tokens
 from gec_hub.documents.spacing import Spacing, curl
 from gec_hub.text import tokenize
 from gec_hub.text.align import Gap, gaps
@@ -48,15 +48,11 @@ def _gold(words: Sequence[str], edits: Sequence[Edit]) -> list[Gap]:
     return changes
 
 
-def _corrected(example: Example, text: str | None, edits: Sequence[Edit] | None) -> str | None:
-    """None where errors are only flagged, since the text would then pass for correct."""
-    if edits and all(edit.replacement is None for edit in edits):
-        return None
-    if text is not None or edits is None:
-        return text
-    if example.unit == "word":
-        return " ".join(apply_to_tokens(example.source.split(), edits))
-    return apply_edits(example.source, edits)
+def _is_corrected(reference: Reference) -> bool:
+    """Where errors are only flagged, the text would pass for correct."""
+    if reference.edits:
+        return any(edit.replacement is not None for edit in reference.edits)
+    return reference.text is not None or reference.edits is not None
 
 
 def tokenise(example: Example, language: str) -> Iterator[Tokenised]:
@@ -71,10 +67,11 @@ def tokenise(example: Example, language: str) -> Iterator[Tokenised]:
         return _spaced(text.split()) if language == "en" else _written("".join(text.split()), language)
 
     source = side(example.source)
-    for text, edits, _ in example.references:
-        if edits and example.unit == "word" and language == "en":
+    for reference in example.references:
+        if (edits := reference.edits) and example.unit == "word" and language == "en":
             if changes := _gold(source.words, edits):
                 yield Tokenised(source, _spaced(apply_to_tokens(source.words, edits)), changes)
-        elif (corrected := _corrected(example, text, edits)) is not None:
+        elif _is_corrected(reference):
+            corrected = example.corrected(reference)
             target = source if corrected == example.source else side(corrected)
             yield Tokenised(source, target, gaps(source.words, target.words))

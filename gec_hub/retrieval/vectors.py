@@ -1,14 +1,15 @@
 """Sentence vectors for reranking: the mean of word2vec's vectors, or of a Hub encoder's last layer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
-from gec_hub.core import InputError
 from gec_hub.retrieval.index import Index, Sentences
 from gec_hub.retrieval.tables import Array
 
+Encoder = Callable[[Sequence[str]], Array]
 _SIZE = 64
 _TRAINING_WORDS, _MOST_EPOCHS = 12_000_000, 10
 _BATCH = 4096
@@ -64,38 +65,15 @@ def mean_vectors(word_vectors: Array, sentences: Sentences, pairs: Array) -> Arr
     return bags @ word_vectors
 
 
-class HubEncoder:
-    def __init__(self, name: str):
-        from transformers import AutoModel, AutoTokenizer
-
-        try:
-            self.tokenizer, self.model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            reason = str(error).strip().partition("\n")[0]
-            raise InputError(f"cannot load the encoder {name}; check its name ({reason})") from error
-        self.length = min(self.tokenizer.model_max_length, 256)
-
-    def __call__(self, texts: Sequence[str]) -> Array:
-        import torch
-
-        order, means = np.argsort([len(text) for text in texts]), []
-        for start in range(0, len(texts), 32):
-            batch = [texts[index] for index in order[start : start + 32]]
-            inputs = self.tokenizer(
-                batch, padding=True, truncation=True, max_length=self.length, return_tensors="pt"
-            )
-            with torch.inference_mode():
-                mask = inputs["attention_mask"][..., None]
-                means.append(
-                    ((self.model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)).float().numpy()
-                )
-        return np.concatenate(means)[order.argsort()]
+def load_encoder(name: str | None) -> Encoder | None:
+    """torch is imported only for an index that has an encoder."""
+    return import_module("gec_hub.checkpoints.texts").Embedder(name) if name else None
 
 
 class Reranker:
     def __init__(self, index: Index):
         self.index = index
-        self.encoder = HubEncoder(name) if (name := index.manifest.get("encoder")) else None
+        self.encoder = load_encoder(index.manifest.get("encoder"))
 
     def vector(self, text: str, numbers: Sequence[int]) -> Array:
         if self.encoder:

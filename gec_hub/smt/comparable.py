@@ -6,10 +6,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from gec_hub.core import InputError, Language
+from gec_hub.core import InputError, Language, batched
 from gec_hub.formats.atomic import atomic_file
 from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.lm.protocol import batched
 from gec_hub.noise import Noiser, clean_sentences
 from gec_hub.smt.stages import Stages, file_digest, open_stages, read_text, write_text
 from gec_hub.text import guess_language, tokenize

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gec_hub import spelling
-from gec_hub.core import Corrector, InputError, Result
+from gec_hub.core import Corrector, Edit, InputError, Result
 from gec_hub.documents import Stages
 from gec_hub.smt.benchmark import Benchmark
 
@@ -26,6 +26,19 @@ def take_apart(system: Corrector) -> tuple[Corrector | None, Corrector]:
     return None, system
 
 
+class _Remembering:
+    """The spell checker leaves most sentences as they are, and those need correcting only once."""
+
+    def __init__(self, corrector: Corrector):
+        self.corrector, self.language, self.unit = corrector, corrector.language, corrector.unit
+        self._edits: dict[tuple[str, ...], list[Edit]] = {}
+
+    def correct(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
+        new = [words for words in sentences if tuple(words) not in self._edits]
+        self._edits.update(zip(map(tuple, new), self.corrector.correct(new), strict=True))
+        return [self._edits[tuple(words)] for words in sentences]
+
+
 def _results(name: str, system: object, benchmark: Benchmark) -> list[Result | None]:
     """With the spell checker, which only English has, and without."""
     if not isinstance(system, Corrector):
@@ -33,6 +46,7 @@ def _results(name: str, system: object, benchmark: Benchmark) -> list[Result | N
     if system.language != benchmark.language:
         return [None, None]
     checker, rest = take_apart(system)
+    rest = _Remembering(rest)
     alone = benchmark.run(rest, name)
     if system.language != "en":
         return [None, alone]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub.core import InputError, LimitError
+from gec_hub.core import InputError, LimitError, batched
 from gec_hub.lm import NgramModel
-from gec_hub.lm.protocol import batched, offsets_of
+from gec_hub.lm.protocol import offsets_of
 from gec_hub.lm.vocabulary import END, SPECIALS
 from gec_hub.smt.edit_counts import EDIT_FEATURES
 from gec_hub.smt.phrases import line_offsets, ranges, room, rows_of

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from gec_hub import spelling as checkers
 from gec_hub.core import Corrector, InputError
 from gec_hub.documents import Stages
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm import NgramModel
-from gec_hub.lm.folders import read_config, write_config
 from gec_hub.smt.corrector import PhraseCorrector
 from gec_hub.smt.decoder import OSM, Decoder
 from gec_hub.smt.preprocessing import Preprocessor
@@ -19,6 +19,7 @@ from gec_hub.smt.stages import NOTES
 from gec_hub.smt.table import PhraseTable
 
 MODEL_TYPE = "gec-smt"
+MANIFEST = Manifest(MODEL_TYPE, "gec-hub smt train")
 
 Spelling = StrPath | bool
 """A folder from `gec-hub spelling build`, True for the built-in English checker, or False for none."""
@@ -66,7 +67,7 @@ def save(
         "iteration": best,
         "weights": {number: tuned.weights for number, tuned in iterations.items()},
     }
-    write_config(folder, MODEL_TYPE, config)
+    MANIFEST.write(folder, config)
 
 
 def _corrector(folder: Path, config: dict[str, Any], iteration: int, beam: int | None) -> PhraseCorrector:
@@ -85,7 +86,7 @@ def load(
     folder: StrPath, iteration: int | None = None, spelling: Spelling | None = None, beam: int | None = None
 ) -> Corrector:
     """By default, the iteration that did best on the tuning set, after its own spell checker."""
-    path, config = Path(folder), read_config(folder, MODEL_TYPE)
+    path, config = Path(folder), MANIFEST.read(folder)
     try:
         corrector = _corrector(path, config, config["iteration"] if iteration is None else iteration, beam)
         if spelling is None:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gec_hub.lm.protocol import batched
+from gec_hub.core import batched
 from gec_hub.smt.benchmark import Benchmark, Tokens
 from gec_hub.smt.components import Components
 from gec_hub.smt.corrector import PhraseCorrector

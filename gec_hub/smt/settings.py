@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from gec_hub.core import InputError
+from gec_hub.core.validation import validated
 
 Method = Literal["forward", "backward", "supervised"]
 
@@ -49,15 +49,7 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, fields: Mapping[str, Any]) -> "Settings":
-        try:
-            return cls.model_validate(fields)
-        except ValidationError as error:
-            faults = "; ".join(
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()
-            )
-            raise InputError(
-                f"bad setting ({faults}); the settings are {', '.join(cls.model_fields)}"
-            ) from None
+        return validated(cls, fields)
 
     def only(self, *names: str) -> dict[str, Any]:
         return self.model_dump(mode="json", include=set(names))

@@ -12,8 +12,8 @@ import yaml
 from gec_hub import cards
 from gec_hub.core import Example, InputError, Result, apply_to_tokens
 from gec_hub.corpora import CORPORA
+from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
-from gec_hub.lm.folders import new_folder
 from gec_hub.noise import Noiser
 from gec_hub.smt import refinement
 from gec_hub.smt.benchmark import Benchmark

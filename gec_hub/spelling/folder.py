@@ -1,6 +1,5 @@
 """Build a word list from a corpus, and keep it in a folder."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -8,23 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from gec_hub.core import InputError
-from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.formats.manifest import Manifest
 from gec_hub.spelling.lexicon import Counts, Lexicon, built_in
 from gec_hub.text import tokenize
 
 MODEL_TYPE = "gec-spelling"
-FORMAT_VERSION = 1
 _FILES = {"config.json", "words.txt", "pairs.txt"}
-_MANIFEST = Manifest(
-    file="config.json",
-    key="model_type",
-    kind=MODEL_TYPE,
-    version=FORMAT_VERSION,
-    noun="spell checker",
-    otherwise="this is not a spell checker; make one with `gec-hub spelling build`",
-)
+_MANIFEST = Manifest(MODEL_TYPE, "gec-hub spelling build", version_key="format_version")
 
 
 def _count(lines: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
@@ -45,22 +35,15 @@ def build(
     lines: Iterable[str], folder: StrPath, min_count: int = 3, alone: bool = False, overwrite: bool = False
 ) -> dict[str, Any]:
     """Save the words that occur `min_count` times, to join the built-in lists or to stand `alone`."""
-    present = {path.name for path in Path(folder).iterdir()} if Path(folder).exists() else set()
-    if present and present != _FILES:
-        raise InputError("holds files that are not a spell checker's; choose a new folder", folder)
-    if present and not overwrite:
-        raise InputError("already holds a spell checker; choose a new folder, or pass --overwrite", folder)
-    word_counts, pair_counts = _count(lines)
-    words, pairs = _table(word_counts, min_count), _table(pair_counts, max(min_count, 2))
-    if not words:
-        raise InputError(f"no word occurs {min_count} times; give more text, or lower --min-count")
-    config = {"model_type": MODEL_TYPE, "format_version": FORMAT_VERSION, "language": "en"}
-    config |= {"alone": alone, "min_count": min_count, "words": len(words), "pairs": len(pairs)}
-    with atomic_folder(folder) as partial:
+    with new_folder(folder, _FILES, overwrite) as partial:
+        word_counts, pair_counts = _count(lines)
+        words, pairs = _table(word_counts, min_count), _table(pair_counts, max(min_count, 2))
+        if not words:
+            raise InputError(f"no word occurs {min_count} times; give more text, or lower --min-count")
         (partial / "words.txt").write_text("".join(words), "utf-8")
         (partial / "pairs.txt").write_text("".join(pairs), "utf-8")
-        (partial / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
-    return config
+        sizes = {"words": len(words), "pairs": len(pairs)}
+        return _MANIFEST.write(partial, {"language": "en", "alone": alone, "min_count": min_count, **sizes})
 
 
 def _read_table(path: Path) -> Mapping[str, int]:

@@ -49,9 +49,8 @@ def load(name: StrPath, **options: Any) -> Proofreader:
 
 def default(language: str, **options: Any) -> Proofreader:
     """The corrector that ships for a language."""
-    for name in shipped_models():
-        if read_config(str(SHIPPED / name)).get("language") == language:
-            return load(SHIPPED / name, **options)
+    if (name := f"tagger-{language}") in shipped_models():
+        return load(SHIPPED / name, **options)
     raise GecError(
         f"no model ships for the language {language!r}; name one with --model FOLDER_OR_HUB_ID, or train one "
         "with `gec-hub train RECIPE --out FOLDER` (`gec-hub train --list` shows the recipes)"

@@ -12,21 +12,34 @@ from gec_hub.formats.lines import StrPath
 from gec_hub.tasks.registry import TASKS
 
 
-def read_named(name: str, split: str, data_dir: StrPath | None = None, **options: Any) -> Iterator[Example]:
-    """A task, `CORPUS[:CONFIG][:SPLIT]`, or a file, which may be plain sentences with no corrections.
+def read_named(
+    name: str,
+    data_dir: StrPath | None = None,
+    *,
+    split: str | None = None,
+    usual: str | None = None,
+    plain: bool = False,
+    **options: Any,
+) -> Iterator[Example]:
+    """A task, `CORPUS[:CONFIG][:SPLIT]`, or a file, which with `plain` may be sentences without corrections.
 
-    `split` is read where the name gives none, unless the copy has just one.
+    Where the name has no split, `split` is read; failing that the `usual` one, or the copy's only one.
     """
     corpus, *parts = name.split(":")
-    if name in TASKS:
+    if name in TASKS and not split:
         return read(*TASKS[name].corpus, data_dir, **options)
     if corpus not in CORPORA:
-        plain = is_file(name) and not options.get("references") and format_of(Path(name)) == "parallel"
+        plain = (
+            plain and is_file(name) and not options.get("references") and format_of(Path(name)) == "parallel"
+        )
         return read(name, "parallel" if plain else None, **options)
-    has_config = len(parts) > 1 or (
-        parts and (parts[0] in CORPORA[corpus].configs or CORPORA[corpus].config_for(parts[0]))
-    )
-    source = open_source(corpus, parts.pop(0) if has_config else None, data_dir, **options)
-    if not parts and split not in (held := source.splits()) and len(held) == 1:
-        split = held[0]
-    return source.locate(":".join(parts) or split).examples()
+    known = CORPORA[corpus]
+    has_config = len(parts) > 1 or (parts and (parts[0] in known.configs or known.config_for(parts[0])))
+    config = parts.pop(0) if has_config else None
+    if split := ":".join(parts) or split:
+        usual = None
+    if not usual:
+        return read(corpus, config, split, data_dir, **options)
+    source = open_source(corpus, config, data_dir, **options)
+    held = source.splits()
+    return source.locate(held[0] if len(held) == 1 else usual).examples()

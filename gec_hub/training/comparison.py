@@ -2,11 +2,10 @@
 
 import json
 import logging
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from gec_hub.core import InputError, Result
+from gec_hub.core import InputError, Result, check_format, is_launch
 from gec_hub.formats.atomic import write_atomic
 from gec_hub.formats.lines import StrPath
 from gec_hub.training.recipe import Recipe
@@ -21,11 +20,10 @@ def _finished(path: Path, recipe: Recipe) -> list[Result] | None:
         return None
     try:
         record = json.loads(path.read_bytes())
-        newer, trained, results = record["format"] > COMPARISON_FORMAT, record["recipe"], record["results"]
+        version, trained, results = record["format"], record["recipe"], record["results"]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError("this is not the record of a comparison; name another folder", path) from error
-    if newer:
-        raise InputError(f"this comparison has format {record['format']}; upgrade gec_hub", path)
+    check_format(version, COMPARISON_FORMAT, "comparison", path)
     if trained != recipe.model_dump(mode="json", exclude_defaults=True):
         raise InputError("this was trained with another recipe; give that one, or name another folder", path)
     return list(map(Result.from_dict, results))
@@ -43,7 +41,7 @@ def compare(
     records = {name: Path(out, f"{name}.json") for name in recipes}
     found = {name: _finished(records[name], recipe) for name, recipe in recipes.items()}
     missing = [name for name in recipes if found[name] is None]
-    if len(missing) > 1 and int(os.environ.get("WORLD_SIZE", 1)) > 1:
+    if len(missing) > 1 and is_launch():
         raise InputError("a launch of several processes trains one model; launch once for each")
     for name in missing:
         from gec_hub.training.run import train

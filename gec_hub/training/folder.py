@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, check_format
 from gec_hub.formats.atomic import write_atomic
 from gec_hub.training.recipe import Recipe
 
@@ -29,11 +29,10 @@ class RunFolder:
             return {}
         try:
             state = json.loads(self._state.read_bytes())
-            newer = state["format"] > RUN_FORMAT
+            version = state["format"]
         except (ValueError, KeyError, TypeError) as error:
             raise InputError("this file is damaged; train into another folder", self._state) from error
-        if newer:
-            raise InputError(f"this run has format {state['format']}; upgrade gec_hub", self.path)
+        check_format(version, RUN_FORMAT, "run", self.path)
         return state
 
     def _write(self, state: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
-from gec_hub.core import Edit, Example, Reference, Unit, apply_edits, apply_to_tokens
+from gec_hub.core import Edit, Example, Reference, Unit, apply_to_tokens
 from gec_hub.models.family import Pair
 from gec_hub.text import Token, diff, tokenize
 from gec_hub.text.tokens import split_on_spaces
@@ -14,18 +14,10 @@ def tokens(text: str, example: Example, unit: Unit) -> list[Token]:
     return split_on_spaces(text) if example.unit == unit == "word" else tokenize(text, example.language, unit)
 
 
-def corrected(example: Example, reference: Reference) -> str:
-    if reference.text is not None:
-        return reference.text
-    if example.unit == "word":
-        return " ".join(apply_to_tokens(example.source.split(), reference.edits or ()))
-    return apply_edits(example.source, reference.edits or ())
-
-
 def is_wrong(example: Example, reference: Reference) -> bool:
     if reference.edits is not None:
         return bool(reference.edits)
-    return corrected(example, reference).split() != example.source.split()
+    return example.corrected(reference).split() != example.source.split()
 
 
 def in_characters(edits: Iterable[Edit], source: Sequence[Token]) -> list[Edit]:
@@ -53,7 +45,7 @@ def to_pair(example: Example, reference: Reference, unit: Unit) -> Pair:
         return Pair(words, apply_to_tokens(words, reference.edits), reference.edits)
     source = tokens(example.source, example, unit)
     words = [token.text for token in source]
-    target = [token.text for token in tokens(corrected(example, reference), example, unit)]
+    target = [token.text for token in tokens(example.corrected(reference), example, unit)]
     flags = [edit for edit in reference.edits or () if edit.replacement is None]
     if example.unit == "word":
         flags = in_characters(flags, split_on_spaces(example.source))

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
-from pydantic import BaseModel, ValidationError
 
-from gec_hub.core import InputError
+from gec_hub.core import InputError, check_format
+from gec_hub.core.validation import validated
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.training.recipe import RECIPE_FORMAT, Recipe
 
 SHIPPED = Path(__file__).parents[1] / "recipes"
-_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class _Loader(yaml.SafeLoader):
@@ -74,18 +73,6 @@ def _override(record: dict[str, Any], override: str) -> dict[str, Any]:
     return record
 
 
-def validated(schema: type[_Model], record: Any, name: StrPath, within: Sequence[str] = ()) -> _Model:
-    try:
-        return schema.model_validate(record)
-    except ValidationError as error:
-        faults = []
-        for fault in error.errors():
-            place = ".".join(map(str, [*within, *fault["loc"]]))
-            message = "no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
-            faults.append(": ".join(filter(None, [place, message.removeprefix("Value error, ")])))
-        raise InputError("; ".join(dict.fromkeys(faults)), name) from error
-
-
 def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
     """A shipped recipe or a file. An override is `dotted.key=YAML`; one under `train` sets every stage."""
     path = SHIPPED / f"{name}.yaml" if str(name) in shipped_recipes() else Path(name)
@@ -94,8 +81,7 @@ def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
     record = _parse("\n".join(read_lines(path)), path)
     if not isinstance(record, dict):
         raise InputError("a recipe is a YAML mapping, with at least family, language and stages", path)
-    if isinstance(record.get("format"), int) and record["format"] > RECIPE_FORMAT:
-        raise InputError(f"this recipe has format {record['format']}; upgrade gec_hub to run it", path)
+    check_format(record.get("format"), RECIPE_FORMAT, "recipe", path)
     record = {"name": path.stem, **record}
     for override in overrides:
         record = _override(record, override)

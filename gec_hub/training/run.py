@@ -12,12 +12,13 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.tracking import get_available_trackers
 from transformers import AutoTokenizer
 
+from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import InputError, Result
+from gec_hub.core.validation import validated
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
 from gec_hub.models.int8 import has_int8, quantise
-from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.locate import locate, read_config
 from gec_hub.models.precision import has_bf16
 from gec_hub.models.sharding import best_device
@@ -26,7 +27,6 @@ from gec_hub.training.folder import RunFolder
 from gec_hub.training.loop import Loop
 from gec_hub.training.parameters import add_lora, freeze, trainable
 from gec_hub.training.recipe import Recipe
-from gec_hub.training.recipe_files import validated
 from gec_hub.training.record import hardware, write_record
 from gec_hub.training.sources import Reader
 from gec_hub.training.stream import Stream

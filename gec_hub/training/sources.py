@@ -11,7 +11,7 @@ from gec_hub.core import Edit, Example, InputError, Language, Reference, Unit
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.family import Pair
 from gec_hub.noise import Noiser, clean_sentences
-from gec_hub.training.pairs import corrected, is_wrong, to_pair, tokens
+from gec_hub.training.pairs import is_wrong, to_pair, tokens
 from gec_hub.training.recipe import Source
 
 _WHAT_IS_READ = {
@@ -147,6 +147,6 @@ def _corrections(examples: Sequence[Example]) -> Iterator[Example]:
         if is_wrong(example, reference) and all(
             edit.replacement is not None for edit in reference.edits or ()
         ):
-            text = corrected(example, reference)
+            text = example.corrected(reference)
             if text.strip():
                 yield example._replace(id=f"{example.id}+", source=text, references=(Reference(text, ()),))

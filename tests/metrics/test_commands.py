@@ -116,3 +116,14 @@ def test_scoring_imports_no_deep_learning_library():
         ).stdout
         == "\n"
     )
+
+
+def test_a_latex_table_keeps_names_as_text(cli, write):
+    gold = write("my_gold.m2", "S He go .\nA 1 2|||R|||goes|||REQUIRED|||-NONE-|||0\n")
+    systems = [write("no_edit", "He go .\n"), write("R&D 100%", "He goes .\n")]
+    lines = cli("score", *systems, "--gold", gold, "--metric", "m2,char_f", "--latex").out.splitlines()
+    assert lines[1].startswith("% m2|version:")
+    assert r"System & P & R & M\textsuperscript{2} F0.5 & " in lines[lines.index(r"\toprule") + 1]
+    assert lines[lines.index(r"\midrule") + 1].startswith(r"no\_edit & 100.00 & 0.00 & 0.00 & ")
+    assert r"R\&D 100\% & 100.00 & 100.00 & 100.00 & 100.00 \\" in lines
+    assert r"\caption{my\_gold.m2}" in lines

@@ -92,5 +92,6 @@ def test_the_head_survives_saving(tagger, tmp_path):
 
 
 def test_probabilities_point_at_the_error(tagger):
-    wrong, empty = tagger.probabilities([PAIRS[0].source, []])
+    edits, (wrong, empty) = tagger.weigh([PAIRS[0].source, []])
+    assert edits == tagger.correct([PAIRS[0].source, []])
     assert ([chance > 0.5 for chance in wrong], empty) == ([False, True, False, False], [])

@@ -6,8 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from gec_hub.core import percent
 from gec_hub.core.version import __version__
-from gec_hub.leaderboard.exports import EXPORTS, OUTDATED, QUOTED, percent
+from gec_hub.leaderboard.exports import EXPORTS, OUTDATED, QUOTED
 from gec_hub.leaderboard.judge import RESAMPLES
 from gec_hub.leaderboard.records import show_time
 from gec_hub.leaderboard.site.heatmap import heatmap

@@ -8,9 +8,9 @@ import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
+from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import InputError
 from gec_hub.models.bilstm.model import EMBEDDING_SCALE, PAD, UNKNOWN
-from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.windows import WordWindows
 
 _SPECIAL = {"[PAD]": PAD, "[UNK]": UNKNOWN}

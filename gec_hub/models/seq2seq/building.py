@@ -8,9 +8,9 @@ from typing import Any, Self
 from pydantic import Field, NonNegativeInt, model_validator
 from transformers import AutoConfig, AutoTokenizer, T5Config
 
+from gec_hub.checkpoints.loading import from_hub
 from gec_hub.core import InputError
 from gec_hub.models.family import Options, Pair
-from gec_hub.models.loading import from_hub
 from gec_hub.models.seq2seq.copying import prepare_to_copy
 from gec_hub.models.seq2seq.rewriter import Rewriter
 from gec_hub.models.seq2seq.subwords import learn_bpe

@@ -10,11 +10,11 @@ from transformers.activations import NewGELUActivation
 from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
+from gec_hub.checkpoints.loading import load_model
 from gec_hub.core import InputError
 from gec_hub.models.batching import IGNORE
 from gec_hub.models.decoding import keep_plain_settings
 from gec_hub.models.decoding.settings import read_settings
-from gec_hub.models.loading import load_model
 from gec_hub.models.pretrained import GecConfig, GecModel, register
 from gec_hub.models.seq2seq.conditions import get_condition
 

@@ -1,18 +1,17 @@
 """Stock encoder-decoders: running one from the Hub as a corrector, and exporting ours as one."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import LANGUAGES, InputError
-from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import saving
 from gec_hub.models.family import Family
-from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.locate import locate, read_config
 from gec_hub.models.seq2seq.family import Seq2Seq
 from gec_hub.models.seq2seq.model import T5_TYPES, Seq2SeqConfig, Seq2SeqModel
@@ -52,16 +51,14 @@ def load(location: str, language: str | None = None, prefix: str | None = None, 
 
 def export(name: StrPath, out: StrPath) -> None:
     """Write the encoder, the first decoder and the tokenizer as a stock model, into a new folder."""
-    location, target = locate(name), Path(out)
-    if target.exists() and (target.is_file() or any(target.iterdir())):
-        raise InputError("this is not an empty folder; name a new one", out)
+    location = locate(name)
     if read_config(location)["model_type"] != Seq2SeqConfig.model_type:
         raise InputError(f"{name} is not a model of the family seq2seq, so there is nothing to export")
     model = load_model(Seq2SeqModel, location)
     settings = {key: getattr(model.config, key) for key in _SETTINGS}
     settings["condition"] = _ONE_DECODER.get(settings["condition"], settings["condition"])
     model.network.config.task_specific_params = {_KEY: settings}
-    with atomic_folder(target) as folder:
+    with new_folder(out) as folder:
         saving.save_parts(model.network, from_hub(AutoTokenizer, location), folder)
         if model.network.config.model_type in T5_TYPES:
             # The library writes `true` for every T5. Its earlier versions, and converters, would believe it.

@@ -144,12 +144,12 @@ class Tagger(CorrectorFamily):
             readings[row.window.sentence].doubts.extend(parts[index].doubts)
         return readings
 
-    def probabilities(self, sentences: Sentences) -> list[list[float]]:
-        """For each token, the probability that it is wrong or that a word is missing before it."""
-        self.model.eval()
-        with torch.no_grad():
-            readings = self.read([tuple(tokens) for tokens in sentences])
-        return [[min(doubt, 1.0) for doubt in reading.doubts[:-1]] for reading in readings]
+    @torch.no_grad()
+    def weigh(self, sentences: Sentences) -> tuple[list[list[Edit]], list[list[float]]]:
+        """The edits, and each token's probability of being wrong or of lacking a word before it."""
+        readings: dict[Tokens, Reading] = {(): Reading([], [])}
+        edits = self._passes(sentences, self.model.config.thresholds, readings)
+        return edits, [[min(doubt, 1.0) for doubt in readings[tuple(each)].doubts[:-1]] for each in sentences]
 
     def predict(self, sentences: Sentences, settings: Sequence[Thresholds]) -> list[list[list[Edit]]]:
         readings: dict[Tokens, Reading] = {}

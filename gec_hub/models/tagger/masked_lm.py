@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoModelForMaskedLM
 
-from gec_hub.models.loading import from_hub, quiet
+from gec_hub.checkpoints.loading import from_hub, quiet
 
 
 class WordPredictor(nn.Module):

@@ -9,13 +9,13 @@ import torch
 from transformers import AutoTokenizer
 
 from gec_hub import spelling as spell_checkers
+from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import Corrector, Edit, GecError, InputError, Language, Unit, apply_to_tokens
 from gec_hub.documents import compose
 from gec_hub.models.batching import IGNORE, pad
 from gec_hub.models.decoding import Request
 from gec_hub.models.decoding.protocol import padded
 from gec_hub.models.family import Pair, Row, Sentences, Thresholds
-from gec_hub.models.loading import from_hub, load_model
 from gec_hub.models.locate import locate, read_config
 from gec_hub.models.seq2seq.building import SAMPLE, VOCABULARY_TEXTS, build, check_settings, check_text
 from gec_hub.models.seq2seq.rewriter import Rewriter, sure

@@ -29,7 +29,7 @@ def from_hub(loader: Any, name: Any, **options: Any) -> Any:
         return loader.from_pretrained(name, **options)
     except InputError:
         raise
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+    except (ImportError, OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise InputError(
             f"cannot load {name}; check the name, the files and the network ({reason})"

@@ -1,0 +1,83 @@
+"""Excel workbooks give what the same table gives as CSV."""
+
+import json
+import zipfile
+from datetime import date
+
+import openpyxl
+import pytest
+
+from gec_hub import InputError
+from gec_hub.corpora import Report, read
+from gec_hub.formats import workbooks
+
+HEADER = ["Pupil", "Original sentence", "Correction"]
+ROWS = [["Ana", "She go home.", "She goes home."], ["Ben", "I buyed it.", "I bought it."]]
+PAIRS = [(source, [target]) for _, source, target in ROWS]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(hidden=(), **sheets):
+        book = openpyxl.Workbook()
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title in hidden else "visible"
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "class.xlsx")
+        return tmp_path / "class.xlsx"
+
+    return save
+
+
+def pairs(examples):
+    return [(example.source, [reference.text for reference in example.references]) for example in examples]
+
+
+def test_titles_gaps_numbers_and_dates(workbook):
+    rows = [["Class 4B"], [], [None, *HEADER, "Mark", "Day"]]
+    rows += [[None, *row, 7, date(2030, 1, 2)] for row in ROWS]
+    examples = list(read(workbook(Week=rows)))
+    assert pairs(examples) == PAIRS
+    assert examples[0].metadata == {"Pupil": "Ana", "Mark": "7", "Day": "2030-01-02"}
+
+
+def test_every_visible_sheet_of_pairs_is_read_and_the_others_are_named(workbook):
+    sheets = {"Notes": [["Marked in May"]], "A": [HEADER, ROWS[0]], "B": [HEADER[::-1], ROWS[1][::-1]]}
+    report = Report()
+    examples = list(read(workbook(**sheets, Old=[HEADER, *ROWS], hidden=["Old"]), report=report))
+    assert pairs(examples) == PAIRS and len({example.id for example in examples}) == 2
+    assert [reason.partition(":")[0] for reason in report] == ["sheet left out, 'Notes'"]
+
+
+def test_a_workbook_without_pairs_names_the_sheet(workbook):
+    with pytest.raises(InputError, match="sheet 'Notes': has one column"):
+        list(read(workbook(Notes=[["Marked in May"]])))
+
+
+def test_a_wrong_claimed_size_loses_no_row(workbook, tmp_path):
+    with (
+        zipfile.ZipFile(workbook(A=[HEADER, *ROWS])) as old,
+        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as new,
+    ):
+        assert any(b'ref="A1:C3"' in old.read(name) for name in old.namelist())
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'ref="A1:C3"', b'ref="A1:A1"'))
+    assert pairs(read(tmp_path / "a.xlsx")) == PAIRS
+
+
+def test_a_huge_workbook_is_refused_unread(workbook, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(InputError, match="save it as CSV"):
+        list(read(workbook(A=[HEADER, *ROWS])))
+
+
+def test_a_teacher_indexes_one_with_its_own_headings(workbook, cli, tmp_path):
+    path = workbook(A=[["Élève", "Phrase", "Corrigé"], *ROWS])
+    columns = ["--source-column", "Phrase", "--target-column", "Corrigé"]
+    assert (
+        json.loads(cli("examples", "index", path, *columns, "--out", tmp_path / "i", "--json").out)["pairs"]
+        == 2
+    )
+    assert "go → goes" in cli("examples", "search", "go", "--index", tmp_path / "i", "--no-model").out

@@ -1,0 +1,39 @@
+"""Training through frozen layers in 8 bits."""
+
+import json
+
+import pytest
+import torch
+
+import gec_hub
+from gec_hub.models.int8 import Int8Linear, has_int8
+from gec_hub.models.precision import has_bf16
+from gec_hub.training.run import train
+
+CPU = torch.device("cpu")
+pytestmark = pytest.mark.skipif(not has_int8(CPU), reason="needs an x86 CPU")
+
+
+def test_outputs_and_gradients_are_close_for_large_and_tiny_tokens():
+    torch.manual_seed(0)
+    exact, sizes = torch.nn.Linear(64, 96), torch.tensor([[1e-9], [1.0], [1e4]])
+    inputs, upstream = torch.randn(3, 64, requires_grad=True), torch.randn(3, 96) * sizes
+    outputs = [layer(inputs) for layer in (exact, Int8Linear(exact, torch.ones(64)))]
+    gradients = [torch.autograd.grad(output, inputs, upstream)[0] for output in outputs]
+    for right, rounded in (outputs, gradients):
+        assert ((right - rounded).norm(dim=1) / right.norm(dim=1)).max() < 0.03
+
+
+@pytest.mark.skipif(has_bf16(CPU) or torch.accelerator.is_available(), reason="int8 means auto here")
+def test_a_run_learns_as_in_fp32_and_saves_an_ordinary_adapter(make_recipe, tmp_path):
+    records = {}
+    for precision in ("fp32", "int8"):
+        train(make_recipe({"steps": 20}, lora={}, precision=precision, test=[]), tmp_path / precision)
+        records[precision] = json.loads((tmp_path / precision / "training.json").read_text())
+    exact, rounded = ([entry["loss"] for entry in record["history"]] for record in records.values())
+    assert rounded != exact and rounded == pytest.approx(exact, rel=0.05)
+    assert records["int8"]["hardware"].endswith("frozen layers in int8")
+    first, second = (
+        gec_hub.load(tmp_path / name).system.probabilities([["he", "go"]])[0] for name in records
+    )
+    assert second == pytest.approx(first, abs=0.03)
