@@ -38,7 +38,7 @@ def _init_options(parser: argparse.ArgumentParser) -> None:
     add("--gold", help="your own gold: M2, token labels or a CGED truth file")
     add("--source", help="your own sources, one a line")
     add("--ref", action="append", default=[], help="a file of references; repeat for each annotator")
-    add("--metric", action="append", default=[], help="such as m2; repeat for more, and the first ranks")
+    add("--metric", action="append", default=[], help="repeatable; the first ranks (default: as in `score`)")
     add("--lang", choices=LANGUAGES, help="the language of your own gold (default: guessed)")
     add("--title", help="the site's title (default: the folder's name)")
     add("--track", action="append", default=[], help="a track's name; repeat for each (default: main)")

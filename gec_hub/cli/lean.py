@@ -12,7 +12,7 @@ _SCORERS = ("score", "annotate", "check", "m2scorer", "errant_parallel", "errant
 UNUSED = {
     **dict.fromkeys(_SCORERS, ("torch", "scipy")),
     **dict.fromkeys(("correct", "detect"), ("spacy", "scipy", "sklearn")),
-    "noise": ("spacy",),
+    **dict.fromkeys(("noise", "examples"), ("spacy",)),
 }
 """What a verb does not use, though spaCy, Numba, transformers or LemmInflect import it if they find it."""
 

@@ -69,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _scorer(args: argparse.Namespace) -> "Scorer":
     from gec_hub.metrics import Scorer, load_gold
-    from gec_hub.metrics.scorer import share_options
+    from gec_hub.metrics.scorer import default_metric, share_options
 
     options = {name: value for name in _METRIC_OPTIONS if (value := getattr(args, name)) is not None}
     if args.task:
@@ -78,7 +78,7 @@ def _scorer(args: argparse.Namespace) -> "Scorer":
         if args.gold or args.ref or args.source:
             raise InputError("a task has its own gold; leave out --gold, --source and --ref")
         return task_scorer(args.task, args.data_dir, args.metric, options, args.as_is)
-    names = args.metric or ["m2" if args.gold else "gleu"]
+    names = args.metric or [default_metric(args.gold)]
     gold = load_gold(names[0], args.gold, args.source, args.ref, args.as_is)
     return Scorer(gold, share_options({name: {} for name in names}, options), args.as_is)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from gec_hub.core import InputError
@@ -18,7 +19,7 @@ _TARGET = (
 )
 _SOURCE = (
     r"sources?|src|original|orig|incorrect|wrong|erroneous|ungrammatical|uncorrected|before|input|pre|bad|"
-    r"wrote|written|what wrote|"
+    r"wrote|written|what(?: \w+){0,2} wrote|"
     r"原文|元の|誤用|誤文|誤り|訂正前|修正前|添削前|原句|病句|错句|錯句|错误|錯誤|修改前"
 )
 # From the surest name of a source column to the least sure.
@@ -165,6 +166,21 @@ def _by_number(rows: Sequence[Row], source: Name, targets: Sequence[Name], path:
     if columns:
         _refuse_unknown_header(rows, columns, path)
     return columns
+
+
+def holds_pairs(rows: Sequence[Row], source: Name | None, targets: Sequence[Name], path: StrPath) -> bool:
+    """Whether a sheet's first rows have the headings of pairs, or a sentence beside a changed copy of it."""
+    from rapidfuzz.distance import Indel
+
+    def is_pair(row: Row) -> bool:
+        texts = [cell[:500] for cell in row.cells[:50] if sum(map(str.isalpha, cell)) > 3]
+        return any(0.7 < Indel.normalized_similarity(*both) < 1 for both in combinations(texts, 2))
+
+    named = not all(str(name).isdecimal() for name in (source, *targets))
+    headed = named and any(
+        match_names(row.cells, source, targets, row.line, path) for row in rows[:_TITLE_ROWS]
+    )
+    return headed or 5 * sum(map(is_pair, rows)) >= len(rows)
 
 
 def find_columns(rows: Sequence[Row], source: Name | None, targets: Sequence[Name], path: StrPath) -> Columns:

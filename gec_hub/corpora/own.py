@@ -8,8 +8,8 @@ from typing import Any
 
 from gec_hub.core import LANGUAGES, Example, InputError, Unit
 from gec_hub.corpora.archives import check_content
-from gec_hub.corpora.columns import Columns, Name, find_columns, match_names
-from gec_hub.corpora.copies import Located
+from gec_hub.corpora.columns import Columns, Name, find_columns, holds_pairs, match_names
+from gec_hub.corpora.copies import Located, summary
 from gec_hub.corpora.corpus import Reader, Report
 from gec_hub.corpora.readers import (
     json_records,
@@ -104,22 +104,17 @@ def _read_workbook(
     source: Name | None, targets: Sequence[Name], unit: Unit, paths: Sequence[Path], report: Report
 ) -> Iterator[Example]:
     """Every sheet of pairs, as when each class has its own. A sheet of notes or marks is passed over."""
-    faults, sheets = [], 0
+    sheets = 0
     for title, rows in read_sheets(paths[0]):
-        place = f"{paths[0]}, sheet {title!r}"
-        if not (head := list(islice(rows, _HEAD))):
-            continue
-        try:
-            columns = find_columns(head, source, targets, place)
-        except InputError as error:
-            faults.append(error)
-            report[f"sheet left out, {title!r}: {error.message}"] += 1
-            continue
-        for example in _pairs(head, rows, columns, unit, place, report):
-            yield example._replace(id=f"{title}:{example.id}") if sheets else example
-        sheets += 1
-    if faults and not sheets:
-        raise faults[0]
+        place, head = f"{paths[0]}, sheet {title!r}", list(islice(rows, _HEAD))
+        if head and holds_pairs(head, source, targets, place):
+            for example in _pairs(
+                head, rows, find_columns(head, source, targets, place), unit, place, report
+            ):
+                yield example._replace(id=f"{title}:{example.id}") if sheets else example
+            sheets += 1
+        elif head:
+            report[f"sheet left out: {title!r} has no sentences beside their corrections"] += 1
 
 
 def _pairs(
@@ -171,7 +166,8 @@ def _in_language(
     examples = reader(paths, report)
     head = list(islice(examples, _HEAD))
     if not head:
-        raise InputError("holds no sentences; check the file", paths[0])
+        reasons = f" ({summary(report)})" if +report else ""
+        raise InputError(f"holds no sentences{reasons}; check the file", paths[0])
     language = language or guess_language(" ".join(example.source for example in head))
     for id, source, references, _, unit, metadata in chain(head, examples):
         own = metadata.get("language")

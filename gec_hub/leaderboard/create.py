@@ -11,6 +11,7 @@ from gec_hub.formats.lines import StrPath
 from gec_hub.leaderboard.config import CONFIG_FILE, Config, TestSet, format_config
 from gec_hub.leaderboard.judge import load_judge
 from gec_hub.leaderboard.shared_task import SharedTask
+from gec_hub.metrics.scorer import default_metric
 
 _GITIGNORE = """\
 # The references are secret, and stored results give away per-sentence scores.
@@ -89,7 +90,7 @@ def init(
         "gold": gold and str(gold),
         "source": source and str(source),
         "refs": [str(path) for path in refs],
-        "metrics": metrics,
+        "metrics": metrics if metrics or task else [default_metric(gold)],
         "language": language,
         "public_references": public_references,
     }

@@ -30,6 +30,11 @@ def option_names(metric: str) -> list[str]:
     return list(METRICS[metric].__init__.__kwdefaults__ or ())
 
 
+def default_metric(gold: object) -> str:
+    """M² for a gold file, and GLEU+ where there are only references."""
+    return "m2" if gold else "gleu"
+
+
 def share_options(
     metrics: Mapping[str, Mapping[str, Any]], options: Mapping[str, Any]
 ) -> dict[str, dict[str, Any]]:

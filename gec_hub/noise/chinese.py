@@ -50,6 +50,11 @@ def vocabulary() -> list[str]:
     return [char for char, _ in counts.most_common(_COMMON_CHARACTERS)]
 
 
+@cache
+def _ranks() -> Mapping[str, int]:
+    return {char: rank for rank, char in enumerate(vocabulary())}
+
+
 def _sound(syllable: str) -> str:
     for pattern, merged in _MERGERS:
         syllable = re.sub(pattern, merged, syllable)
@@ -77,8 +82,8 @@ def _same_sound(char: str, syllable: str) -> list[str]:
 @cache
 def _same_shape(char: str) -> list[str]:
     """Unicode orders characters by radical and then by strokes, so close neighbours share both."""
-    near = [other for other in vocabulary() if 0 < abs(ord(other) - ord(char)) <= 6]
-    return near[:_CANDIDATES]
+    near = {chr(ord(char) + step) for step in range(-6, 7) if step}
+    return sorted(near & _ranks().keys(), key=_ranks().__getitem__)[:_CANDIDATES]
 
 
 @cache

@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from gec_hub.core import Edit, InputError, Language, Unit
 from gec_hub.spelling import forms, slips
 from gec_hub.spelling.lexicon import Lexicon
@@ -59,12 +56,7 @@ class SpellChecker:
 
     def _near(self, word: str) -> Iterator[tuple[float, str]]:
         reach = 1 if len(word) < 4 else 2 if len(word) < 8 else 3
-        for length in range(len(word) - min(reach, 2), len(word) + min(reach, 2) + 1):
-            choices = self.lexicon.by_length.get(length, [])
-            for text, distance, _ in process.extract(
-                word, choices, scorer=OSA.distance, score_cutoff=reach, limit=None
-            ):
-                yield self._prior(text) - 5 * distance, text
+        return ((self._prior(text) - 5 * distance, text) for text, distance in self.lexicon.near(word, reach))
 
     def _prior(self, word: str) -> float:
         return _FREQUENCY_WEIGHT * math.log(self.lexicon.probability(word))

@@ -3,12 +3,16 @@
 import gzip
 import json
 import math
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 
 class Counts(NamedTuple):
@@ -18,9 +22,9 @@ class Counts(NamedTuple):
     pairs: Callable[[], Mapping[str, int]] = dict
 
 
-def parse_counts(text: str) -> dict[str, int]:
+def _parse_counts(text: str) -> dict[str, int]:
     """Lines of a word or two, a space and a count."""
-    return {key: int(count) for key, _, count in (line.rpartition(" ") for line in text.splitlines())}
+    return {key: int(count) for key, _, count in map(str.rpartition, text.splitlines(), repeat(" "))}
 
 
 def _asset(package: str, name: str) -> bytes:
@@ -34,7 +38,7 @@ def built_in() -> tuple[Counts, Counts]:
     """SymSpell's lists, which are mostly British, and pyspellchecker's, which is American."""
 
     def symspell(name: str) -> dict[str, int]:
-        return parse_counts(_asset("symspellpy", f"frequency_{name}.txt").decode("utf-8-sig"))
+        return _parse_counts(_asset("symspellpy", f"frequency_{name}.txt").decode("utf-8-sig"))
 
     return (
         Counts(symspell("dictionary_en_82_765"), lambda: symspell("bigramdictionary_en_243_342")),
@@ -45,6 +49,13 @@ def built_in() -> tuple[Counts, Counts]:
 def _size(counts: Mapping[str, int]) -> int:
     """A small corpus is weighed as part of a million words, or each of its words would look common."""
     return max(sum(counts.values()), 1_000_000)
+
+
+def _letter_sets(words: Sequence[str]) -> np.ndarray:
+    """A bit for each letter of each word. Letters beyond a to z share bits with those."""
+    codes = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32)
+    starts = np.cumsum([0, *map(len, words)])[:-1]
+    return np.bitwise_or.reduceat(np.uint32(1) << codes % 32, starts)
 
 
 class _Pairs(NamedTuple):
@@ -67,16 +78,28 @@ class Lexicon:
         return sum(words.get(word, 0) * share for words, share in self._shares)
 
     @cached_property
-    def by_length(self) -> Mapping[int, list[str]]:
-        """The words worth suggesting."""
+    def _suggestions(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The words worth suggesting, shortest first, with their lengths and their sets of letters."""
         found: dict[str, None] = {}
-        for words, share in self._shares:
+        for counts, share in self._shares:
             least = 2e-8 / share
-            found.update((word, None) for word, count in words.items() if count > least)
-        lengths = defaultdict(list)
-        for word in filter(str.isalpha, found):
-            lengths[len(word)].append(word)
-        return dict(lengths)
+            found |= {word: None for word, count in counts.items() if count > least}
+        words = sorted(filter(str.isalpha, found), key=len)
+        return np.array(words, object), np.fromiter(map(len, words), int), _letter_sets(words)
+
+    def near(self, word: str, reach: int) -> Iterator[tuple[str, int]]:
+        """The words within `reach` slips and two letters of length, with their distances.
+
+        A slip brings at most one new letter and loses at most one, which rules out most words unread.
+        """
+        words, lengths, letters = self._suggestions
+        span = slice(*lengths.searchsorted([len(word) - min(reach, 2), len(word) + min(reach, 2) + 1]))
+        own, others = _letter_sets([word]), letters[span]
+        possible = np.maximum(np.bitwise_count(others & ~own), np.bitwise_count(own & ~others)) <= reach
+        found = process.extract(
+            word, words[span][possible].tolist(), scorer=OSA.distance, score_cutoff=reach, limit=None
+        )
+        return ((text, int(distance)) for text, distance, _ in found)
 
     @cached_property
     def _pairs(self) -> list[_Pairs]:

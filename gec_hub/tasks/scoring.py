@@ -9,7 +9,7 @@ from gec_hub.core import InputError, Result
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.metrics import Gold, Scorer, load_gold
 from gec_hub.metrics.gold_input import make_gold
-from gec_hub.metrics.scorer import share_options
+from gec_hub.metrics.scorer import default_metric, share_options
 from gec_hub.tasks import get_task
 
 
@@ -68,7 +68,7 @@ def score(
             raise InputError("a task has its own gold; give `task=` alone")
         scorer = task_scorer(task, data_dir, names, options, as_is)
     else:
-        names = names or ["gleu" if gold is None else "m2"]
+        names = names or [default_metric(gold is not None)]
         metrics = share_options({name: {} for name in names}, options)
         scorer = Scorer(_gold(names[0], gold, sources, references, as_is), metrics, as_is)
     if categories is not None:

@@ -44,16 +44,23 @@ def test_titles_gaps_numbers_and_dates(workbook):
 
 
 def test_every_visible_sheet_of_pairs_is_read_and_the_others_are_named(workbook):
-    sheets = {"Notes": [["Marked in May"]], "A": [HEADER, ROWS[0]], "B": [HEADER[::-1], ROWS[1][::-1]]}
+    sheets = {"Marks": [["Ana", 7]], "A": [HEADER, ROWS[0]], "B": [HEADER[::-1], ROWS[1][::-1]]}
     report = Report()
     examples = list(read(workbook(**sheets, Old=[HEADER, *ROWS], hidden=["Old"]), report=report))
     assert pairs(examples) == PAIRS and len({example.id for example in examples}) == 2
-    assert [reason.partition(":")[0] for reason in report] == ["sheet left out, 'Notes'"]
+    assert list(report) == ["sheet left out: 'Marks' has no sentences beside their corrections"]
 
 
 def test_a_workbook_without_pairs_names_the_sheet(workbook):
-    with pytest.raises(InputError, match="sheet 'Notes': has one column"):
+    with pytest.raises(InputError, match="'Notes' has no sentences"):
         list(read(workbook(Notes=[["Marked in May"]])))
+
+
+def test_a_sheet_of_pairs_with_unknown_headings_is_never_passed_over(workbook):
+    with pytest.raises(InputError, match=r"sheet 'B', line 1: cannot tell which columns"):
+        list(read(workbook(A=[HEADER, *ROWS], B=[["Who", "Draft", "Mended"], *ROWS])))
+    assert pairs(read(workbook(A=[["Who", "What they wrote", "Should be"], *ROWS]))) == PAIRS
+    assert pairs(read(workbook(A=[row[1:] for row in ROWS]))) == PAIRS
 
 
 def test_a_wrong_claimed_size_loses_no_row(workbook, tmp_path):

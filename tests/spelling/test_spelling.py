@@ -2,11 +2,15 @@ import json
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from gec_hub import spelling
 from gec_hub.core import Corrector, InputError
 from gec_hub.documents import Proofreader
 from gec_hub.spelling import slips
+from gec_hub.spelling.lexicon import Counts, Lexicon
 
 
 def corrected(text, checker=None):
@@ -92,10 +96,25 @@ def test_nothing_is_overwritten_unasked(tmp_path, write):
 
 
 def test_bad_folders_are_refused(tmp_path, write):
-    with pytest.raises(InputError, match="not a spell checker"):
+    with pytest.raises(InputError, match="gec-hub spelling build"):
         spelling.load(tmp_path)
     write("config.json", '{"model_type": "gec-spelling", "format_version": 2}')
     with pytest.raises(InputError, match="upgrade"):
         spelling.load(tmp_path)
     with pytest.raises(InputError, match="--min-count"):
         spelling.build(["rare words"], tmp_path / "new")
+
+
+@given(
+    st.lists(st.text("abcdeé", min_size=1, max_size=6)),
+    st.text("abcdefš", min_size=1, max_size=6),
+    st.integers(1, 3),
+)
+def test_the_search_for_near_words_misses_none(words, word, reach):
+    distances = {other: OSA.distance(word, other) for other in words if abs(len(other) - len(word)) <= 2}
+    found = dict(Lexicon([Counts(dict.fromkeys(words, 5))]).near(word, reach))
+    assert found == {other: distance for other, distance in distances.items() if distance <= reach}
+
+
+def test_the_built_in_checker_has_a_name(cli):
+    assert cli("correct", "--model", "spelling-en", stdin="I recieve it.").out == "I receive it."
