@@ -1,8 +1,8 @@
 """Stored folders: the JSON file in which each says what it holds, and making one without losing another."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,26 +42,36 @@ class Manifest(NamedTuple):
 
     def write(self, folder: Path, fields: Mapping[str, Any]) -> dict[str, Any]:
         record = {self.kind_key: self.kind, self.version_key: self.version, **fields}
-        write_atomic(folder / self.file, json.dumps(record, indent=2, ensure_ascii=False) + "\n")
+        write_atomic(folder / self.file, json.dumps(record, indent=2) + "\n")
         return record
+
+    def replacing(
+        self, path: StrPath, files: Collection[str], overwrite: bool
+    ) -> AbstractContextManager[Path]:
+        """As `new_folder`, but with `overwrite` it replaces a folder of this kind that has only its `files`."""
+
+        def check() -> None:
+            if not (self.is_in(path) and all(entry.name in files for entry in Path(path).iterdir())):
+                _check_free(path)
+            elif not overwrite:
+                raise InputError("this already exists; name a new folder, or pass --overwrite", path)
+
+        return _checked(path, check)
+
+
+def _check_free(path: StrPath) -> None:
+    if Path(path).is_file() or any(Path(path).glob("*")):
+        raise InputError("this already exists; delete it or name a new folder", path)
 
 
 @contextmanager
-def new_folder(path: StrPath, own: Collection[str] = (), overwrite: bool = False) -> Iterator[Path]:
-    """Yield a folder to fill, which appears at `path` whole.
-
-    What is there is replaced only with `overwrite`, and only if its files are exactly the `own` ones.
-    """
-
-    def check() -> None:
-        present = {entry.name for entry in Path(path).glob("*")}
-        if present and present == set(own):
-            if not overwrite:
-                raise InputError("this already exists; name a new folder, or pass --overwrite", path)
-        elif present or Path(path).is_file():
-            raise InputError("this already exists, and is not ours to replace; name a new folder", path)
-
+def _checked(path: StrPath, check: Callable[[], None]) -> Iterator[Path]:
     check()
     with atomic_folder(path) as folder:
         yield folder
         check()
+
+
+def new_folder(path: StrPath) -> AbstractContextManager[Path]:
+    """Gives a folder to fill, which appears at `path` whole. Nothing that is there is ever replaced."""
+    return _checked(path, lambda: _check_free(path))

@@ -15,7 +15,6 @@ import numpy as np
 from tqdm import tqdm
 
 from gec_hub.core import LANGUAGES, Example, InputError
-from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.retrieval import changes, vectors
 from gec_hub.retrieval import index as layout
@@ -144,7 +143,7 @@ def build(
 
     `encoder` is a Hub id or folder whose vectors rerank in place of word2vec's.
     """
-    with new_folder(folder, layout.FILES, overwrite) as partial:
+    with layout.MANIFEST.replacing(folder, layout.FILES, overwrite) as partial:
         encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder
         model = vectors.load_encoder(encoder)
         examples = iter(examples)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gec_hub.core import InputError
-from gec_hub.formats.folders import Manifest, new_folder
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.spelling.lexicon import Counts, Lexicon, built_in
 from gec_hub.text import tokenize
@@ -35,7 +35,7 @@ def build(
     lines: Iterable[str], folder: StrPath, min_count: int = 3, alone: bool = False, overwrite: bool = False
 ) -> dict[str, Any]:
     """Save the words that occur `min_count` times, to join the built-in lists or to stand `alone`."""
-    with new_folder(folder, _FILES, overwrite) as partial:
+    with _MANIFEST.replacing(folder, _FILES, overwrite) as partial:
         word_counts, pair_counts = _count(lines)
         words, pairs = _table(word_counts, min_count), _table(pair_counts, max(min_count, 2))
         if not words:

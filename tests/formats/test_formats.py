@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from gec_hub.core import Edit, InputError
 from gec_hub.formats.atomic import atomic_file, atomic_folder, write_atomic
+from gec_hub.formats.folders import Manifest
 from gec_hub.formats.labels import format_labels, parse_labels
 from gec_hub.formats.lines import read_lines
 from gec_hub.formats.m2 import Annotation, Block, format_block, parse_m2, to_example
@@ -86,3 +87,21 @@ def test_a_write_keeps_permissions_and_links(write, tmp_path):
     link.symlink_to(file)
     write_atomic(link, "new")
     assert (link.is_symlink(), file.read_text(), stat.S_IMODE(file.stat().st_mode)) == (True, "new", 0o600)
+
+
+def test_only_a_folder_of_our_own_files_is_replaced(write, tmp_path):
+    manifest, files = Manifest("kind", "make"), {"config.json", "a", "b"}
+
+    def make(overwrite):
+        with manifest.replacing(tmp_path / "out", files, overwrite) as folder:
+            manifest.write(folder, {"overwritten": overwrite})
+
+    make(False)
+    with pytest.raises(InputError, match="--overwrite"):
+        make(False)
+    make(True)
+    notes = write("out/notes.txt", "mine")
+    with pytest.raises(InputError, match="name a new folder"):
+        make(True)
+    assert notes.exists()
+    assert manifest.read(tmp_path / "out") == {"model_type": "kind", "format": 1, "overwritten": True}

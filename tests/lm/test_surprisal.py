@@ -97,4 +97,4 @@ def test_the_command_gives_sentences_and_tokens(cli, folder, tmp_path):
 
 
 def test_an_unknown_model_is_explained(cli):
-    assert "cannot be loaded as a model" in cli("surprisal", "--model", "no/such-model", stdin="a").err
+    assert "expected a model from" in cli("surprisal", "--model", "no/such-model", stdin="a").err

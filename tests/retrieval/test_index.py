@@ -86,7 +86,7 @@ def test_unusable_corpora_are_refused(tmp_path, examples, message):
 
 
 def test_bad_folders_are_refused(tmp_path, write):
-    with pytest.raises(InputError, match="not an example index"):
+    with pytest.raises(InputError, match="gec-hub examples index"):
         Index(tmp_path)
     manifest = build([pair("a", "b")], tmp_path)
     write("edits.npy", "cut short")

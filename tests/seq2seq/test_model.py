@@ -121,7 +121,7 @@ def test_the_export_is_a_stock_t5(dual, cli, tmp_path):
     assert torch.allclose(stock(ids, labels=ids).logits, ours(ids, labels=ids).logits, atol=1e-5)
     assert json.loads((out / "config.json").read_text())["tie_word_embeddings"] is False
     assert cli("correct", "--model", out, stdin="本をを読む。\n").out == "本を読む。\n"
-    assert "not an empty folder" in cli("seq2seq", "export", dual, out).err
+    assert "already exists" in cli("seq2seq", "export", dual, out).err
     assert "nothing to export" in cli("seq2seq", "export", out, tmp_path / "again").err
 
 

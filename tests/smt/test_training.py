@@ -111,9 +111,9 @@ def test_only_missing_stages_are_made_and_they_come_out_the_same(cli, data, forw
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        (["--set", "beams=3"], "bad setting"),
+        (["--set", "beams=3"], "beams: no such setting"),
         (["--set", "beam"], "KEY=VALUE"),
-        (["--set", "noise={rate: 7}"], "bad noise setting"),
+        (["--set", "noise={rate: 7}"], "noise: rate"),
         (["--lang", "zh"], "is in en, not zh"),
         (["--translated", "missing.txt"], "check the path"),
         (["--set", "min_count=100000"], "give more text"),
