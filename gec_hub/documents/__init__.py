@@ -2,6 +2,6 @@
 
 from gec_hub.documents.correction import Correction
 from gec_hub.documents.proofreader import Proofreader
-from gec_hub.documents.stages import Stages, as_detector, compose
+from gec_hub.documents.stages import Stages, compose
 
-__all__ = ["Correction", "Proofreader", "Stages", "as_detector", "compose"]
+__all__ = ["Correction", "Proofreader", "Stages", "compose"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gec_hub.core import Corrector, Detector, Edit, GecError, apply_to_tokens
+from gec_hub.core import Corrector, Edit, GecError, apply_to_tokens
 
 
 def _joint(parts: Sequence[Edit], start: int, end: int, words: Sequence[str]) -> Edit:
@@ -92,16 +92,3 @@ def spans_of(length: int, edits: Sequence[Edit]) -> list[Edit]:
             span = surer._replace(start=last.start, end=max(last.end, span.end))
         spans.append(span)
     return spans
-
-
-class _Aligned:
-    def __init__(self, corrector: Corrector):
-        self.corrector, self.language, self.unit = corrector, corrector.language, corrector.unit
-
-    def detect(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
-        return list(map(spans_of, map(len, sentences), self.corrector.correct(sentences)))
-
-
-def as_detector(system: Corrector | Detector) -> Detector:
-    """Any system as a detector of tokens. A corrector flags what it would change."""
-    return system if isinstance(system, Detector) else _Aligned(system)

@@ -48,7 +48,7 @@ class Manifest(NamedTuple):
     def replacing(
         self, path: StrPath, files: Collection[str], overwrite: bool
     ) -> AbstractContextManager[Path]:
-        """As `new_folder`, but with `overwrite` it replaces a folder of this kind that has only its `files`."""
+        """As `new_folder`, but `overwrite` replaces a folder of this kind that has only its `files`."""
 
         def check() -> None:
             if not (self.is_in(path) and all(entry.name in files for entry in Path(path).iterdir())):

@@ -55,6 +55,8 @@ class Family(ABC):
     load_options: ClassVar[tuple[str, ...]] = ()
     """Further keyword arguments of `__init__`, which users may give to `gec_hub.load`."""
 
+    decodes = False
+    """Whether it predicts in many passes of a few tokens each."""
     shard = False
     """Whether `run` shares its work over the processes of a launch, which all make the same calls."""
 

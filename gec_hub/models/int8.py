@@ -27,7 +27,7 @@ _PROBES = {
 }
 
 
-def has_int8(device: torch.device) -> bool:
+def is_x86(device: torch.device) -> bool:
     return device.type == "cpu" and torch.backends.quantized.engine == "x86"
 
 

@@ -6,7 +6,8 @@ import torch
 
 from gec_hub.core import InputError
 from gec_hub.models.family import Family
-from gec_hub.models.int8 import has_int8, quantise
+from gec_hub.models.int8 import is_x86, quantise
+from gec_hub.models.packed import pack
 from gec_hub.models.sharding import best_device
 
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
@@ -36,6 +37,8 @@ def place(family: Family, device: Any, precision: str) -> None:
         raise InputError(f"the device {device!r} cannot be used here; try cpu ({error})") from error
     if precision == "bf16" or (precision != "fp32" and has_bf16(target)):
         model.to(torch.bfloat16)
-    elif precision == "int8" and has_int8(target):
+    elif precision == "int8" and is_x86(target):
         quantise(family, model.modules())
+    elif family.decodes and is_x86(target):
+        pack(model)
     model.eval()

@@ -18,7 +18,7 @@ from gec_hub.core.validation import validated
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
-from gec_hub.models.int8 import has_int8, quantise
+from gec_hub.models.int8 import is_x86, quantise
 from gec_hub.models.locate import locate, read_config
 from gec_hub.models.precision import has_bf16
 from gec_hub.models.sharding import best_device
@@ -141,7 +141,7 @@ def _precision(accelerator: Accelerator, recipe: Recipe, family: Family) -> str:
     """Put the frozen layers in 8 bits if that is asked for and pays, and say what the run computes in."""
     if accelerator.mixed_precision != "no":
         return str(accelerator.mixed_precision)
-    if recipe.precision != "int8" or not has_int8(accelerator.device):
+    if recipe.precision != "int8" or not is_x86(accelerator.device):
         return "fp32"
     quantise(family, [layer for layer in family.model.modules() if not trainable(layer)])
     return "fp32, with frozen layers in int8"

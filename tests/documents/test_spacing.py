@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gec_hub.core import Edit, apply_to_tokens
-from gec_hub.documents import Proofreader, Stages, as_detector, compose
+from gec_hub.documents import Proofreader, Stages, compose
 
 
 @pytest.mark.parametrize(
@@ -93,4 +93,4 @@ def test_written_text_has_the_systems_tokens(length, random):
 def test_stages_compose_and_cancel(rules):
     stages = Stages(rules("[og>go]", "[a>b]").system, rules("[go>goes]", "[b>a]").system)
     assert stages.correct([["he", "og", "a"]]) == [[Edit(1, 2, "goes", "RULE", (), 0.75)]]
-    assert as_detector(stages).detect([["he", "og"]]) == [[Edit(1, 2, None, "RULE", (), 0.75)]]
+    assert Proofreader(stages).detect("he og", tokenized=True).edits == [Edit(3, 5, None, "RULE", (), 0.75)]

@@ -6,12 +6,12 @@ import pytest
 import torch
 
 import gec_hub
-from gec_hub.models.int8 import Int8Linear, has_int8
+from gec_hub.models.int8 import Int8Linear, is_x86
 from gec_hub.models.precision import has_bf16
 from gec_hub.training.run import train
 
 CPU = torch.device("cpu")
-pytestmark = pytest.mark.skipif(not has_int8(CPU), reason="needs an x86 CPU")
+pytestmark = pytest.mark.skipif(not is_x86(CPU), reason="needs an x86 CPU")
 
 
 def test_outputs_and_gradients_are_close_for_large_and_tiny_tokens():

@@ -27,6 +27,7 @@ class Rewriter(CorrectorFamily):
     """An edit's confidence is the lowest probability among the subwords that make it."""
 
     load_options: ClassVar[tuple[str, ...]] = ("beams",)
+    decodes = True
 
     def __init__(self, model: Any, tokenizer: Any, beams: int = 1):
         super().__init__(model, tokenizer)
