@@ -1,6 +1,7 @@
-"""Fixtures for every test. Tests never reach the network or the user's caches."""
+"""Fixtures for every test. Unless they ask, tests reach neither the network nor the user's caches."""
 
 import io
+import json
 import os
 import sys
 import tempfile
@@ -12,6 +13,10 @@ from hypothesis import settings
 
 from gec_hub.cli import main
 
+# pytest-xdist's workers inherit the changed environment, so the original travels in it.
+os.environ.setdefault(
+    "GEC_HUB_USERS_HF", json.dumps({name: os.environ.get(name) for name in ("HF_HOME", "HF_HUB_OFFLINE")})
+)
 _HOME = tempfile.TemporaryDirectory(prefix="gec-hub-tests-")
 os.environ.update(
     HF_HOME=_HOME.name,
@@ -30,6 +35,13 @@ def shared():
     if not os.environ.get("GEC_HUB_TEST_DATA"):
         pytest.skip("needs real corpora: set GEC_HUB_TEST_DATA")
     return Path(os.environ["GEC_HUB_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def users_environment():
+    """For a process that may reach the Hub, and use the user's cache of it."""
+    merged = os.environ | json.loads(os.environ["GEC_HUB_USERS_HF"])
+    return {name: value for name, value in merged.items() if value is not None}
 
 
 class Run(NamedTuple):

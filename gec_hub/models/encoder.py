@@ -37,7 +37,7 @@ def _without_pooler(encoder: Any) -> Any:
 
 
 class EncoderModel(GecModel):
-    """A subclass adds its `head`, made of layers without buffers, and then calls `post_init()`."""
+    """A subclass adds its `head`, whose buffers are only ever loaded, and then calls `post_init()`."""
 
     base_model_prefix = "encoder"
     _supports_sdpa = True

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import torch
 from pydantic import BaseModel, ConfigDict
 
-from gec_hub.core import Edit, Language, Unit
+from gec_hub.core import Edit, InputError, Language, Unit
 from gec_hub.models.pretrained import GecModel
 from gec_hub.models.sharding import sharded
 
@@ -85,6 +85,10 @@ class Family(ABC):
         Tuning passes a whole grid, so work that the settings share should be done once. The model is in
         evaluation mode and gradients are off. Sentences may be empty, or of any length.
         """
+
+    def count(self, sentences: Sentences, most: int) -> None:
+        """Keep at most this many n-grams of clean text with the model, for prediction."""
+        raise InputError("ngrams: this family has no use for them; leave that section out")
 
     def run(self, sentences: Sentences, settings: Sequence[Thresholds] = ({},)) -> list[list[list[Edit]]]:
         """`predict`, with the model's own thresholds for those that a setting leaves out."""

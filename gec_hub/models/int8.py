@@ -7,7 +7,7 @@ Gradients go back through a frozen layer in the same way (Wortsman et al. 2023, 
 """
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,8 @@ from gec_hub.text import tokenize
 
 # Without VNNI, two products are summed in 16 bits, so one of the two sides can have only 7.
 _WEIGHT_LEVELS, _INPUT_LEVELS = 63, 127
+_WIDEST = 8
+"""An output this many times wider than its input is a vocabulary."""
 # The huge features are the same in any text, so one sentence finds them.
 _PROBES = {
     "en": "Yesterday, my brother and I have went to the 2 new shops in London, but it were close.",
@@ -74,14 +76,19 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, sizes: torch.Tensor):
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
-        shrink = (sizes / sizes.median().clamp(min=1e-6)).clamp(min=1).rsqrt()
+        # After a ReLU most features are silent on the probe, which says nothing of their size.
+        usual = sizes[sizes > 0].median().nan_to_num(1.0)
+        shrink = (sizes / usual.clamp(min=1e-6)).clamp(min=1).rsqrt()
         self.product = _Product(
             self.weight.detach(), shrink, None if self.bias is None else self.bias.detach()
         )
 
     @cached_property
-    def transposed(self) -> _Product:
+    def transposed(self) -> Callable[[torch.Tensor], torch.Tensor]:
+        """A vocabulary's gradient is one large value and thousands of tiny ones, which would round to 0."""
         weight = self.weight.detach()
+        if len(weight) > _WIDEST * weight.shape[1]:
+            return lambda gradient: gradient @ weight
         return _Product(weight.T, weight.abs().amax(1).clamp(min=1e-12).sqrt())
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:

@@ -3,23 +3,22 @@ language: en
 model:
   checkpoint: google/flan-t5-small
   prefix: "Fix grammar: "
-train: {batch_tokens: 1024, learning_rate: 5e-4, betas: [0.9, 0.98], weight_decay: 0.01}
+  # No sentence is seen twice, so dropout would only slow the learning.
+  network: {dropout_rate: 0}
+lora: {rank: 16, alpha: 32, modules: ["*.block.*"]}
+precision: int8
+train: {batch_tokens: 640, learning_rate: 1.2e-3, betas: [0.9, 0.98]}
 stages:
-  - name: both
-    epochs: 2
+  # Less than one pass, so nearly all of it goes to sentences that have errors.
+  - steps: 1050
     warmup: 0.03
-    decay: 0.0
-    validations: 2
+    decay: 0.7
+    validations: 0
     data:
-      - &wi {corpus: wi_locness, config: ABC, split: train}
-      - {corpus: fce, config: tokenized, split: train}
-  # W&I's writers and corrections are the more varied, so it comes last.
-  - name: wi
-    epochs: 1
-    warmup: 0.02
-    decay: 0.98
-    validations: 2
-    data: [*wi]
+      - &wi {corpus: wi_locness, config: ABC, split: train, keep: wrong, max_tokens: 45, weight: 0.62, name: W&I train with errors}
+      - {<<: *wi, keep: correct, weight: 0.08, name: W&I train without errors}
+      - {<<: *wi, corpus: fce, config: tokenized, weight: 0.3, name: FCE train with errors}
+inference_precision: int8
 validation:
   sets:
     - {task: conll2013}

@@ -7,17 +7,19 @@ model:
   encoder_config: {hidden_dropout_prob: 0.0, attention_probs_dropout_prob: 0.0}
   replacements: 1500
   insertions: 300
-  vocabulary_sentences: 40000
+  vocabulary_sentences: 25000
 lora:
   rank: 16
   alpha: 32
-  modules: ["*.layer.[4-9].*", "*.layer.1[01].*", "predictor.*"]
+  modules: ["*.layer.[2-9].*", "*.layer.1[01].*", "predictor.*"]
   save_dtype: float16
-train: {batch_tokens: 512, learning_rate: 8e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
+precision: int8
+inference_precision: int8
+train: {batch_tokens: 384, learning_rate: 8e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
 stages:
   # Several typos to a sentence teach the most for the time spent.
   - name: dense
-    minutes: 55
+    steps: 2300
     warmup: 0.03
     decay: 0.0
     data:
@@ -26,17 +28,23 @@ stages:
         name: JaQuAD's Wikipedia paragraphs
         licence: CC BY-SA
         min_tokens: 10
-        max_tokens: 80
+        max_tokens: 64
         part: [0.06, 1.0]
         noise: {rate: 0.07, clean: 0.05}
       - &jsquad {<<: *jaquad, text: ja/mono/jsquad_contexts.txt, name: JSQuAD's Wikipedia paragraphs}
   - name: sparse
-    minutes: 25
+    steps: 1300
     warmup: 0.02
     decay: 0.98
     data:
       - {<<: *jaquad, noise: &sparse {rate: 0.025, clean: 0.25}}
       - {<<: *jsquad, noise: *sparse}
+ngrams:
+  most: 3100000
+  data:
+    - &whole {<<: *jaquad, min_tokens: 5, max_tokens: 200, noise: null}
+    - {<<: *whole, text: ja/mono/jsquad_contexts.txt, name: JSQuAD's Wikipedia paragraphs}
+    - {<<: *whole, text: ja/mono/kyoto_wiki_sentences.txt, name: Wikipedia's Kyoto articles (NICT)}
 validation:
   sets:
     # At this rate a sentence gets one typo, as in JWTD.
@@ -44,7 +52,7 @@ validation:
     # A point of correct sentences changed costs three points of F.
     - {<<: *jaquad, name: clean development, part: [0.01, 0.02], limit: 500, noise: null, metrics: {sentence_detection: {}}, figure: false_positive_rate, weight: -3}
   thresholds:
-    threshold: [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
+    threshold: [0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
 test:
   - <<: *jaquad
     name: synthetic test
@@ -61,3 +69,5 @@ card:
   licence: cc-by-sa-4.0
   limits:
     - It has seen no real typo. It corrects typing slips, not the grammar of learners.
+    - The synthetic sets are other sentences of the articles that it has read, so new text scores lower.
+    - On the sets without errors, read the false-positive rate, which is the share of sentences changed. Their F1 is 0 by definition.

@@ -4,8 +4,12 @@ language: en
 model:
   # Not Flan-T5, whose instruction data is supervised.
   checkpoint: google-t5/t5-small
+  network: {dropout_rate: 0}
   spelling: true
-train: {minutes: 55, batch_tokens: 768, learning_rate: 3e-4, head_learning_rate: 1e-2, betas: [0.9, 0.98], validations: 2}
+lora: {rank: 16, alpha: 32}
+precision: int8
+inference_precision: int8
+train: {minutes: 55, batch_tokens: 512, learning_rate: 1e-3, head_learning_rate: 1e-2, betas: [0.9, 0.98], decay: 0.7, validations: 2}
 stages:
   - data:
       # From `gec-hub smt comparable`.

@@ -159,6 +159,14 @@ class Lora(Section):
     save_dtype: Literal["float32", "float16"] = "float32"
 
 
+class Ngrams(Section):
+    """Clean text to count, for a family that weighs its edits against n-grams."""
+
+    data: list[Source] = Field(min_length=1)
+    most: PositiveInt = 3_000_000
+    """Each takes four bytes."""
+
+
 class Validation(Section):
     sets: list[Evaluation] = []
     thresholds: dict[str, list[float]] = {}
@@ -191,6 +199,7 @@ class Recipe(Section):
     start_from: str | None = None
     """An earlier model or adapter, by name, folder or Hub id, to continue. `model` is then not used."""
     lora: Lora | None = None
+    ngrams: Ngrams | None = None
     freeze: list[str] = []
     """Glob patterns of parameters that do not train."""
     seed: int = 0
@@ -210,6 +219,8 @@ class Recipe(Section):
     def _check(self) -> Self:
         if len({stage.name for stage in self.stages}) < len(self.stages):
             raise ValueError("give each stage its own name")
+        if self.ngrams and self.start_from:
+            raise ValueError("a continued model keeps the n-grams that it has; leave out ngrams")
         return self
 
     def schedules(self) -> list[Stage]:

@@ -15,9 +15,9 @@ from gec_hub.corpora import CORPORA
 from gec_hub.models.family import CorrectorFamily, Family
 from gec_hub.training.checkpoint import Progress
 from gec_hub.training.folder import RUN_FORMAT
-from gec_hub.training.recipe import Recipe
+from gec_hub.training.recipe import Recipe, Source
 from gec_hub.training.recipe_files import dump_recipe
-from gec_hub.training.sources import label
+from gec_hub.training.sources import Pairs, label
 from gec_hub.training.stream import Stream
 
 _PACKAGES = ("gec_hub", "torch", "transformers", "peft", "accelerate")
@@ -32,12 +32,15 @@ def _public(value: Any) -> Any:
     return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
 
-def _data(recipe: Recipe, streams: Sequence[Stream]) -> Iterator[dict[str, Any]]:
-    for stream in streams:
-        for source, pairs in zip(stream.stage.data, stream.sources, strict=True):
+def _data(recipe: Recipe, streams: Sequence[Stream], counted: Sequence[Pairs]) -> Iterator[dict[str, Any]]:
+    uses: list[tuple[str, Sequence[Source], Sequence[Pairs]]]
+    uses = [(stream.stage.name, stream.stage.data, stream.sources) for stream in streams]
+    uses += [("n-grams", recipe.ngrams.data, counted)] if recipe.ngrams else []
+    for stage, sources, read in uses:
+        for source, pairs in zip(sources, read, strict=True):
             corpus = CORPORA.get(source.corpus or "")
             yield {
-                "stage": stream.stage.name,
+                "stage": stage,
                 "name": label(source),
                 "sentences": len(pairs),
                 "noise": source.noise is not None,
@@ -63,6 +66,7 @@ def write_record(
     recipe: Recipe,
     family: Family,
     streams: Sequence[Stream],
+    counted: Sequence[Pairs],
     progress: Progress,
     results: Sequence[Result],
     **facts: Any,
@@ -85,7 +89,7 @@ def write_record(
         base_model=_public(base),
         adapter=config.get("adapter", False),
         thresholds=config["thresholds"],
-        data=list(_data(recipe, streams)),
+        data=list(_data(recipe, streams, counted)),
         limits=[*recipe.card.limits, *[continued] * bool(recipe.start_from)],
         recipe=dump_recipe(Recipe(**_public(recipe.model_dump(mode="json", exclude_unset=True)))),
         steps=progress.steps,

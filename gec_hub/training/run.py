@@ -28,7 +28,7 @@ from gec_hub.training.loop import Loop
 from gec_hub.training.parameters import add_lora, freeze, trainable
 from gec_hub.training.recipe import Recipe
 from gec_hub.training.record import hardware, write_record
-from gec_hub.training.sources import Reader
+from gec_hub.training.sources import Pairs, Reader
 from gec_hub.training.stream import Stream
 
 logger = logging.getLogger(__name__)
@@ -59,10 +59,11 @@ def train(
     streams = [
         Stream(stage, list(map(reader.pairs, stage.data)), recipe.seed) for stage in recipe.schedules()
     ]
+    counted = list(map(reader.pairs, recipe.ngrams.data)) if recipe.ngrams else []
     del reader
     torch.manual_seed(recipe.seed)
     family, network = (
-        _continued(kind, recipe) if options is None else _created(kind, options, recipe, streams)
+        _continued(kind, recipe) if options is None else _created(kind, options, recipe, streams, counted)
     )
     precision = _precision(accelerator, recipe, family)
     family.shard = True
@@ -107,6 +108,7 @@ def train(
                 recipe,
                 saved,
                 streams,
+                counted,
                 progress,
                 results,
                 hardware=hardware(accelerator, precision),
@@ -153,10 +155,13 @@ def _adapted(family: Family, recipe: Recipe) -> tuple[Family, Any]:
 
 
 def _created(
-    kind: type[Family], options: Any, recipe: Recipe, streams: Sequence[Stream]
+    kind: type[Family], options: Any, recipe: Recipe, streams: Sequence[Stream], counted: Sequence[Pairs]
 ) -> tuple[Family, Any]:
     pairs = chain.from_iterable(stream.pairs(0, stream.size) for stream in streams)
-    return _adapted(kind.create(options, recipe.language, recipe.unit, pairs), recipe)
+    family = kind.create(options, recipe.language, recipe.unit, pairs)
+    if recipe.ngrams:
+        family.count([pair.target for source in counted for pair in source.pairs], recipe.ngrams.most)
+    return _adapted(family, recipe)
 
 
 def _continued(kind: type[Family], recipe: Recipe) -> tuple[Family, Any]:

@@ -37,3 +37,22 @@ def test_a_run_learns_as_in_fp32_and_saves_an_ordinary_adapter(make_recipe, tmp_
         gec_hub.load(tmp_path / name).system.probabilities([["he", "go"]])[0] for name in records
     )
     assert second == pytest.approx(first, abs=0.03)
+
+
+def test_the_gradient_of_an_unsure_softmax_keeps_its_small_parts():
+    torch.manual_seed(0)
+    exact, inputs = torch.nn.Linear(16, 4000), torch.randn(3, 16, requires_grad=True)
+    exact.weight.data += 1
+    right, rounded = (
+        torch.autograd.grad(torch.nn.functional.cross_entropy(layer(inputs), torch.arange(3)), inputs)[0]
+        for layer in (exact, Int8Linear(exact, torch.ones(16)))
+    )
+    assert (right - rounded).norm() < 0.05 * right.norm()
+
+
+def test_features_that_were_silent_on_the_probe_keep_their_weights():
+    torch.manual_seed(0)
+    exact, inputs = torch.nn.Linear(64, 8), torch.randn(5, 64).relu()
+    with torch.no_grad():
+        error = Int8Linear(exact, (torch.arange(64) < 8).float())(inputs) - exact(inputs)
+        assert error.norm() < 0.03 * exact(inputs).norm()

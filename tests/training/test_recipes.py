@@ -152,3 +152,15 @@ def test_missing_weights_are_refused(detector, tmp_path):
     (tmp_path / "deeper/config.json").write_text(json.dumps(config))
     with pytest.raises(InputError, match="has no weights for"):
         gec_hub.load(tmp_path / "deeper")
+
+
+@pytest.mark.parametrize("lora", [None, {}])
+def test_a_taggers_ngrams_are_saved_and_credited(make_recipe, encoder, lora, tmp_path):
+    ngrams = {"data": [make_recipe.source("train") | {"name": "Toy text"}], "most": 300}
+    model = {"encoder": encoder, "head_size": 16}
+    train(make_recipe(family="tagger", model=model, ngrams=ngrams, lora=lora, test=[]), tmp_path / "out")
+    counts = gec_hub.load(tmp_path / "out", precision="bf16").system.model.head.counts
+    assert counts.shape == (300,) and (counts & 15).all() and counts.equal(counts.sort().values)
+    assert "| n-grams | Toy text |" in (tmp_path / "out/README.md").read_text()
+    with pytest.raises(InputError, match="no use for them"):
+        train(make_recipe(ngrams=ngrams), tmp_path / "detector")

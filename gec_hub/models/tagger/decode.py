@@ -12,7 +12,7 @@ from gec_hub.models.tagger.tags import FLAG, KEEP, Change, TagSet
 FLOOR = 0.05
 _TOP = 4
 # Edits this close may be two ways to mend one error, as in "a books" or "the boys goes".
-_NEAR = 3
+NEAR = 3
 _SURE = 0.7
 _CERTAIN = 0.9
 
@@ -37,35 +37,59 @@ def read_sites(
     return Reading(proposals, doubts.tolist())
 
 
+def every_edit(
+    tag_set: TagSet,
+    tokens: Sequence[str],
+    start: int,
+    token: torch.Tensor,
+    gap: torch.Tensor,
+    most: int,
+    least: float,
+) -> Iterator[Edit]:
+    """Of each site's `most` likeliest tags, those with a probability of at least `least`."""
+    for index, top in _likely(token[: len(tokens) - start], start, most, least):
+        for probability, change in _changes(tag_set, tokens, index, top):
+            if probability >= least:
+                yield _edit(index, change, probability)
+    for index, top in _likely(gap, start, most, least):
+        yield from (_edit(index, tag_set.insertion(tag, tokens, index), p) for p, tag in top if p >= least)
+
+
 def _edit(index: int, change: Change, probability: float) -> Edit:
     operation = "M" if not change.length else "R" if change.text else "U"
     kind = f"{operation}:{change.category}"
     return Edit(index, index + change.length, change.text, kind, confidence=min(probability, 1.0))
 
 
-def _likely(probabilities: torch.Tensor, start: int) -> Iterator[tuple[int, list[tuple[float, int]]]]:
+def _likely(
+    probabilities: torch.Tensor, start: int, most: int = _TOP, least: float = FLOOR
+) -> Iterator[tuple[int, list[tuple[float, int]]]]:
     """The sites that may change, each with its likeliest tags."""
     edits = probabilities[:, FLAG + 1 :]
-    sites = (edits.sum(-1) >= FLOOR).nonzero().flatten()
-    values, tags = edits[sites].topk(min(_TOP, edits.shape[-1]))
+    sites = (edits.sum(-1) >= least).nonzero().flatten()
+    values, tags = edits[sites].topk(min(most, edits.shape[-1]))
     for site, *top in zip(sites.tolist(), values.tolist(), (tags + FLAG + 1).tolist(), strict=True):
         yield start + site, list(zip(*top, strict=True))
 
 
-def _token_edits(tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor) -> Iterator[Edit]:
+def _changes(
+    tag_set: TagSet, tokens: Sequence[str], index: int, top: Sequence[tuple[float, int]]
+) -> list[tuple[float, Change]]:
     """Tags that write the same text pool their probability, and the likeliest of them names the type."""
+    changes = tag_set.changes(tokens, index)
+    pooled: dict[tuple[str, int], tuple[float, Change]] = {}
+    for probability, tag in top:
+        change = tag_set.replacement(tag, tokens, index) if tag >= tag_set.first_word else changes.get(tag)
+        if change and change.text != tokens[index]:
+            total, first = pooled.get(change[:2], (0.0, change))
+            pooled[change[:2]] = total + probability, first
+    return list(pooled.values())
+
+
+def _token_edits(tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor) -> Iterator[Edit]:
     for index, top in _likely(token, start):
-        changes = tag_set.changes(tokens, index)
-        pooled: dict[tuple[str, int], tuple[float, Change]] = {}
-        for probability, tag in top:
-            change = (
-                tag_set.replacement(tag, tokens, index) if tag >= tag_set.first_word else changes.get(tag)
-            )
-            if change and change.text != tokens[index]:
-                total, first = pooled.get(change[:2], (0.0, change))
-                pooled[change[:2]] = total + probability, first
-        if pooled:
-            probability, change = max(pooled.values())
+        if changes := _changes(tag_set, tokens, index, top):
+            probability, change = max(changes)
             yield _edit(index, change, probability)
 
 
@@ -94,7 +118,7 @@ def choose(
         if free and tag_set.grammar.permits(tokens, edit):
             chosen.append(edit)
             taken.update(places)
-            near.update(range(edit.start - _NEAR, edit.start + _NEAR + 1))
+            near.update(range(edit.start - NEAR, edit.start + NEAR + 1))
     chosen.sort(key=lambda edit: (edit.start, edit.end))
     if sum(edit.end - edit.start for edit in chosen if not edit.replacement) == len(tokens):
         return []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
@@ -14,10 +15,12 @@ from gec_hub.documents import compose
 from gec_hub.models.batching import IGNORE, by_length, pad
 from gec_hub.models.encoder import EncoderOptions
 from gec_hub.models.family import CorrectorFamily, Pair, Row, Sentences, Thresholds
-from gec_hub.models.tagger.decode import Reading, choose, is_wrong, read_sites
+from gec_hub.models.tagger.decode import Reading, choose, every_edit, is_wrong, read_sites
 from gec_hub.models.tagger.inputs import Reader, WrittenWindows
 from gec_hub.models.tagger.labels import label, steps
 from gec_hub.models.tagger.model import TaggerModel
+from gec_hub.models.tagger.ngrams import count_table
+from gec_hub.models.tagger.rescoring import LEAST, TAGS, rescore
 from gec_hub.models.tagger.tags import KEEP, Grammar, TagSet
 
 Tokens = tuple[str, ...]
@@ -126,6 +129,22 @@ class Tagger(CorrectorFamily):
             "gap_labels": gap_labels,
         }
 
+    def count(self, sentences: Sentences, most: int) -> None:
+        table = count_table(sentences, most)
+        self.model.config.ngrams = len(table)
+        self.model.head.register_buffer("counts", torch.from_numpy(table))
+
+    def _reading(self, tokens: Tokens, start: int, token: torch.Tensor, gap: torch.Tensor) -> Reading:
+        reading = read_sites(self.tag_set, tokens, start, token, gap)
+        if self._counts is None:
+            return reading
+        edits = list(every_edit(self.tag_set, tokens, start, token, gap, TAGS, LEAST))
+        return reading._replace(proposals=rescore(self._counts, tokens, edits))
+
+    @cached_property
+    def _counts(self) -> np.ndarray | None:
+        return self.model.head.counts.cpu().numpy() if self.model.config.ngrams else None
+
     def read(self, sentences: Sequence[Tokens]) -> list[Reading]:
         """One pass over the sentences."""
         rows, device = self.reader(sentences), self.model.device
@@ -137,7 +156,7 @@ class Tagger(CorrectorFamily):
             for index, token, gap in zip(indices, tokens, gaps, strict=True):
                 window, count = rows[index].window, len(rows[index].firsts)
                 words = sentences[window.sentence]
-                parts[index] = read_sites(self.tag_set, words, window.start, token[:count], gap[:count])
+                parts[index] = self._reading(words, window.start, token[:count], gap[:count])
         readings = [Reading([], []) for _ in sentences]
         for index, row in enumerate(rows):
             readings[row.window.sentence].proposals.extend(parts[index].proposals)

@@ -31,6 +31,8 @@ class TaggerConfig(EncoderConfig):
     head_size: int = 512
     masked_lm: bool = False
     passes: int = 4
+    ngrams: int = 0
+    """The entries of the head's table of counts, which rescores edits if it has any."""
 
 
 @dataclass
@@ -55,6 +57,9 @@ class TagHead(nn.Module):
         self.token = nn.Linear(config.head_size, tags)
         self.gap = nn.Linear(config.head_size, FIRST_INSERTION + len(config.insertions or ()))
         self.trust = nn.Embedding(1, tags) if config.masked_lm else None
+        self.register_buffer(
+            "counts", torch.zeros(config.ngrams, dtype=torch.int32) if config.ngrams else None
+        )
 
     def forward(self, states: torch.Tensor, gains: torch.Tensor | None) -> tuple[torch.Tensor, torch.Tensor]:
         hidden = nn.functional.gelu(self.hidden(states))

@@ -1,0 +1,65 @@
+"""A second opinion on a tagger's edits, from the n-grams of clean text.
+
+An encoder that was tuned on little text sees where an error is better than what mends it, and takes rare
+words for errors. Counts of far more text know both.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from gec_hub.core import Edit
+from gec_hub.models.tagger.decode import NEAR
+from gec_hub.models.tagger.ngrams import ORDER, bounded, log_likelihoods
+
+TAGS, LEAST = 10, 0.001
+"""How many of each site's tags are weighed, and the least probability of one."""
+_IN_RUN = 0.1
+WEIGHTS = {"tagger": 0.64, "n-grams": 0.31, "longer": 1.69, "shorter": -0.47, "run": -1.93, "bias": -3.13}
+"""What each adds to the log odds that an edit is right. Fitted on synthetic Japanese development data."""
+
+
+def _runs(edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Likely changes of neighbouring tokens, as one. Half of a mended word is no likelier than the whole."""
+    likely = sorted((e for e in edits if e.end == e.start + 1), key=lambda edit: edit.confidence or 0)
+    best = {edit.start: edit for edit in likely if (edit.confidence or 0) >= _IN_RUN}
+    for _, places in groupby(enumerate(sorted(best)), lambda place: place[1] - place[0]):
+        run = [best[start] for _, start in places]
+        for part in (run, run[1:], run[:-1]):
+            if len(part) > 1:
+                text = " ".join(edit.replacement for edit in part if edit.replacement)
+                confidence = float(np.mean([edit.confidence or 0 for edit in part]))
+                yield part[0]._replace(end=part[-1].end, replacement=text, confidence=confidence)
+
+
+def evidence(
+    table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]
+) -> tuple[list[Edit], np.ndarray]:
+    """The edits and their runs, with a row for each of WEIGHTS."""
+    every, text, reach = [*edits, *_runs(edits)], bounded(tokens), ORDER - 1
+    old = [text[edit.start : edit.end + 2 * reach] for edit in every]
+    new = [
+        [*around[:reach], *(edit.replacement or "").split(), *around[reach + edit.end - edit.start :]]
+        for edit, around in zip(every, old, strict=True)
+    ]
+    before, after = log_likelihoods(table, old + new).reshape(2, -1)
+    growth = np.array(list(map(len, new))) - list(map(len, old))
+    odds = np.clip([edit.confidence or 0 for edit in every], LEAST, 1 - LEAST)
+    rows = [np.log(odds / (1 - odds)), after - before, growth > 0, -growth.clip(max=0)]
+    return every, np.array([*rows, np.arange(len(every)) >= len(edits), np.ones(len(every))])
+
+
+def rescore(table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]) -> list[Edit]:
+    """The best edit of each place, with its new confidence. Those near it may mend the same error."""
+    if not edits:
+        return []
+    every, rows = evidence(table, tokens, edits)
+    scores = np.fromiter(WEIGHTS.values(), float) @ rows
+    kept, taken = [], set[int]()
+    for index in np.argsort(-scores, kind="stable").tolist():
+        edit = every[index]
+        if taken.isdisjoint(range(edit.start, edit.end + 1)):
+            kept.append(edit._replace(confidence=float((1 + np.tanh(scores[index] / 2)) / 2)))
+            taken.update(range(edit.start - NEAR, edit.end + NEAR + 1))
+    return kept
