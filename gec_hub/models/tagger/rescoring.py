@@ -4,19 +4,19 @@ An encoder that was tuned on little text sees where an error is better than what
 words for errors. Counts of far more text know both.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from gec_hub.core import Edit
+from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.decode import NEAR
 from gec_hub.models.tagger.ngrams import ORDER, bounded, log_likelihoods
 
 TAGS, LEAST = 10, 0.001
 """How many of each site's tags are weighed, and the least probability of one."""
 _IN_RUN = 0.1
-WEIGHTS = {"tagger": 0.64, "n-grams": 0.31, "longer": 1.69, "shorter": -0.47, "run": -1.93, "bias": -3.13}
+WEIGHTS = {"tagger": 0.65, "n-grams": 0.29, "longer": 1.53, "shorter": -1.04, "run": -0.36, "bias": -2.94}
 """What each adds to the log odds that an edit is right. Fitted on synthetic Japanese development data."""
 
 
@@ -33,11 +33,22 @@ def _runs(edits: Sequence[Edit]) -> Iterator[Edit]:
                 yield part[0]._replace(end=part[-1].end, replacement=text, confidence=confidence)
 
 
+def _pooled(tokens: Sequence[str], edits: Iterable[Edit]) -> list[Edit]:
+    """Edits that give the same text, as deleting either of two twins does, share their probability."""
+    pools: dict[tuple[str, ...], list[Edit]] = {}
+    for edit in sorted(edits, key=lambda edit: -(edit.confidence or 0)):
+        pools.setdefault(tuple(apply_to_tokens(tokens, [edit])), []).append(edit)
+    return [
+        pool[0]._replace(confidence=sum(edit.confidence or 0 for edit in pool)) for pool in pools.values()
+    ]
+
+
 def evidence(
     table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]
 ) -> tuple[list[Edit], np.ndarray]:
     """The edits and their runs, with a row for each of WEIGHTS."""
-    every, text, reach = [*edits, *_runs(edits)], bounded(tokens), ORDER - 1
+    singles, text, reach = _pooled(tokens, edits), bounded(tokens), ORDER - 1
+    every = singles + _pooled(tokens, _runs(edits))
     old = [text[edit.start : edit.end + 2 * reach] for edit in every]
     new = [
         [*around[:reach], *(edit.replacement or "").split(), *around[reach + edit.end - edit.start :]]
@@ -47,7 +58,7 @@ def evidence(
     growth = np.array(list(map(len, new))) - list(map(len, old))
     odds = np.clip([edit.confidence or 0 for edit in every], LEAST, 1 - LEAST)
     rows = [np.log(odds / (1 - odds)), after - before, growth > 0, -growth.clip(max=0)]
-    return every, np.array([*rows, np.arange(len(every)) >= len(edits), np.ones(len(every))])
+    return every, np.array([*rows, np.arange(len(every)) >= len(singles), np.ones(len(every))])
 
 
 def rescore(table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]) -> list[Edit]:

@@ -1,0 +1,3 @@
+# ruff: noqa
+from gec_hub.models.tagger.model import TaggerConfig
+from gec_hub.models.tagger.model import TaggerModel
