@@ -1,12 +1,9 @@
 """Drafted decoding beside `generate` and CTranslate2, on one thread, in sentences per CPU second.
 
-    python benchmarks/decoding.py MODEL --data-dir DIR [--prefix TEXT] [--stand-in] [--ctranslate2]
+    python benchmarks/decoding.py MODEL --data-dir DIR [--prefix TEXT] [--ctranslate2]
 
 MODEL is an English encoder-decoder that `gec_hub.load` opens. The sentences are a sample of CoNLL-2013, and
 every decoder gets the same batches, sorted by length. `--ctranslate2` needs that package.
-
-A model that changes little makes drafting look too good. With `--stand-in` it reads the gold corrections,
-which it copies, while the drafts remain the learners' sentences: as if it corrected every error.
 """
 
 import argparse
@@ -86,7 +83,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("--data-dir")
-    parser.add_argument("--stand-in", action="store_true")
     parser.add_argument("--prefix")
     parser.add_argument("--count", type=int, default=256, help="a quarter of these are run at batch size 1")
     parser.add_argument("--ctranslate2", action="store_true")
@@ -95,9 +91,8 @@ def main():
     family = gec_hub.load(args.model, prefix=args.prefix, precision="fp32", device="cpu").system
     gold = get_task("conll2013").gold(args.data_dir)
     sample = random.Random(0).sample(range(len(gold.sources)), args.count)
-    read = [gold.references[index][0] if args.stand_in else gold.sources[index] for index in sample]
-    sources = [family.condition.source(family.text(line.split())) for line in read]
-    requests = family.requests(sources, [family.text(gold.sources[index].split()) for index in sample])
+    texts = [family.text(gold.sources[index].split()) for index in sample]
+    requests = family.requests(list(map(family.condition.source, texts)), texts)
     requests.sort(key=lambda request: len(request.input_ids))
     sets, greedy, rows = {1: requests[2::4], 32: requests}, {}, []
 
