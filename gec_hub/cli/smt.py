@@ -97,23 +97,15 @@ def _comparable(args: argparse.Namespace) -> None:
     )
 
 
-def _settings(changes: list[str]) -> dict[str, Any]:
-    import yaml
-
-    try:
-        return {key: yaml.safe_load(value) for key, value in (change.split("=", 1) for change in changes)}
-    except (ValueError, yaml.YAMLError):
-        raise InputError("--set takes KEY=VALUE with a YAML value, as in length=[3,80]") from None
-
-
 def _train(args: argparse.Namespace) -> None:
+    from gec_hub.formats.yaml_files import parse_override
     from gec_hub.smt.settings import Settings
     from gec_hub.smt.training import Texts, train
     from gec_hub.tasks.naming import read_named
 
     benchmark = _benchmark(args.tune, args.data_dir, args.metric)
     chosen = {"language": args.lang or benchmark.language, "method": args.method}
-    settings = Settings.parse(chosen | _settings(args.set))
+    settings = Settings.parse(chosen | dict(map(parse_override, args.set)))
     labels = {data: _label(data) for data in args.pairs or ()}
     if len(set(labels.values())) < len(labels):
         labels = {data: f"{label} ({number})" for number, (data, label) in enumerate(labels.items(), 1)}

@@ -1,6 +1,5 @@
 """Rating sheets: CSV files that go out to raters and come back filled in."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -8,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gec_hub.core import InputError
+from gec_hub.formats.atomic import write_atomic
 from gec_hub.formats.lines import StrPath, read_lines
-from gec_hub.formats.tables import parse_table
+from gec_hub.formats.tables import format_csv, parse_table
 
 ERRORS = {
     "alignment": "the two sentences are unrelated",
@@ -45,17 +45,10 @@ class Rating(NamedTuple):
     error: str | None = None
 
 
-def _inert(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
 def write_sheet(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
-    """Rows are an id, the English and the Japanese. Excel needs the byte-order mark to read UTF-8."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["id", "English", "Japanese", "error", "fluency"])
-        writer.writerows([id, _inert(en), _inert(ja), "", ""] for id, en, ja in rows)
+    """Rows are an id, the English and the Japanese."""
+    header = ["id", "English", "Japanese", "error", "fluency"]
+    write_atomic(path, format_csv([header, *([*row, "", ""] for row in rows)]))
 
 
 def _plain(cell: str) -> str:

@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, check_format
 from gec_hub.formats.atomic import atomic_folder, write_atomic
-from gec_hub.formats.lines import StrPath
+from gec_hub.formats.lines import StrPath, iter_lines
+
+
+def read_json(path: StrPath) -> Any:
+    try:
+        return json.loads("\n".join(iter_lines(path)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON ({error.msg}); restore the file", path, error.lineno) from None
 
 
 class Manifest(NamedTuple):

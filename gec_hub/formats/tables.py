@@ -1,10 +1,11 @@
 """CSV and TSV as spreadsheets and corpora write them."""
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gec_hub.core import InputError
 from gec_hub.formats.lines import MAX_LINE_BYTES, StrPath
@@ -13,6 +14,8 @@ _DELIMITERS = "\t,;|"
 _QUOTED_CELL = re.compile(r'(?<![^\t,;|\n]) ?"(?:[^"]|"")*+"(?![^\t,;|\n])')
 _NEEDS_NO_QUOTES = re.compile(r'"(?! )[^",;]+(?<! )"')
 _QUOTED = re.compile(r'(?:[^"]|"")*+("?)')
+# Some spreadsheets start a new cell at a semicolon.
+_BEFORE_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
 
 
 class Row(NamedTuple):
@@ -88,3 +91,12 @@ def _quoted_rows(lines: Iterable[str], delimiter: str, name: StrPath | None) -> 
         raise InputError(
             f"a cell has a stray quotation mark or line break ({error}); {remedy}", name, line
         ) from None
+
+
+def format_csv(rows: Iterable[Iterable[Any]]) -> str:
+    """For a spreadsheet: an apostrophe keeps text from running as a formula, and Excel needs the BOM."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_BEFORE_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return "\ufeff" + text.getvalue()

@@ -12,10 +12,11 @@ from typing import Any
 from gec_hub.core import GecError
 from gec_hub.formats.atomic import write_atomic
 from gec_hub.formats.cged import Diagnosis
+from gec_hub.formats.folders import read_json
 from gec_hub.formats.m2 import Annotation, Block
 from gec_hub.leaderboard.config import Limits, TestSet
 from gec_hub.leaderboard.judge import Judge
-from gec_hub.leaderboard.records import FORMAT, Record, read_json
+from gec_hub.leaderboard.records import FORMAT, Record
 from gec_hub.leaderboard.upload import only_file, read_upload
 from gec_hub.metrics import Gold
 

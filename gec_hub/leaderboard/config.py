@@ -9,7 +9,8 @@ import yaml
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from gec_hub.core import InputError, Language
-from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record, read_yaml
+from gec_hub.formats.yaml_files import read_yaml
+from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record
 
 CONFIG_FILE = "task.yaml"
 Percentage = Annotated[float, Field(ge=0, le=100)]

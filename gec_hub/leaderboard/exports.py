@@ -1,7 +1,5 @@
 """A track as JSON, CSV, Markdown and LaTeX. Participants' text stays text in each."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable
@@ -10,6 +8,7 @@ from typing import Any
 
 from gec_hub.core import Result
 from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
+from gec_hub.formats.tables import format_csv
 from gec_hub.leaderboard.config import Quoted
 from gec_hub.leaderboard.records import FORMAT
 from gec_hub.leaderboard.standings import Row, Standings, Table
@@ -65,19 +64,10 @@ def _csv_row(row: Row, table: Table) -> dict[str, Any]:
     return cells
 
 
-def _not_a_formula(cell: Any) -> Any:
-    """An apostrophe stops a formula, also after a semicolon, where some spreadsheets start a new cell."""
-    return re.sub(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])', r"\1'", cell) if isinstance(cell, str) else cell
-
-
 def to_csv(standings: Standings) -> str:
     rows = [_csv_row(row, table) for table in standings.tables for row in table.rows]
     header = list(dict.fromkeys(key for row in rows for key in row)) or ["status", "team", "system"]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, header)
-    writer.writeheader()
-    writer.writerows({key: _not_a_formula(cell) for key, cell in row.items()} for row in rows)
-    return "\ufeff" + text.getvalue()  # Excel reads Chinese and Japanese names rightly only with a BOM
+    return format_csv([header, *([row.get(key) for key in header] for row in rows)])
 
 
 def table_cells(table: Table) -> list[list[str]]:

@@ -17,7 +17,8 @@ from pydantic import field_validator
 
 from gec_hub.core import InputError, LimitError
 from gec_hub.formats.lines import StrPath
-from gec_hub.leaderboard.records import Name, Record, folded, read_yaml
+from gec_hub.formats.yaml_files import read_yaml
+from gec_hub.leaderboard.records import Name, Record, folded
 from gec_hub.leaderboard.shared_task import Receipt, SharedTask, system_name
 from gec_hub.leaderboard.upload import is_litter
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from gec_hub.core import InputError
 from gec_hub.formats.atomic import write_atomic
-from gec_hub.leaderboard.records import FORMAT, Record, read_json
+from gec_hub.formats.folders import read_json
+from gec_hub.leaderboard.records import FORMAT, Record
 
 MANIFEST_FILE = ".gec-hub-files.json"
 

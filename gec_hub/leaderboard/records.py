@@ -1,17 +1,14 @@
 """What every stored record shares: validation, plain error messages and a format version."""
 
-import json
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
-from gec_hub.core import InputError, check_format
+from gec_hub.core import check_format
 from gec_hub.core.validation import validated
-from gec_hub.formats.lines import iter_lines
 
 FORMAT = 1
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -48,23 +45,6 @@ def folded(name: str) -> str:
 
 def show_time(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M} UTC"
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads("\n".join(iter_lines(path)))
-    except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON ({error.msg}); restore the file", path, error.lineno) from None
-
-
-def read_yaml(path: Path, loader: type[yaml.SafeLoader | yaml.BaseLoader] = yaml.SafeLoader) -> Any:
-    try:
-        return yaml.load("\n".join(iter_lines(path)), loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"not valid YAML ({error.problem}); correct this line", path, line) from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"not valid YAML ({error})", path) from None
 
 
 class Record(BaseModel):

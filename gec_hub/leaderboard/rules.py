@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from gec_hub.core import InputError, LimitError
+from gec_hub.formats.folders import read_json
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.leaderboard.config import Limits
-from gec_hub.leaderboard.records import FORMAT, Record, folded, read_json
+from gec_hub.leaderboard.records import FORMAT, Record, folded
 from gec_hub.leaderboard.upload import Upload, read_upload, upload_lines
 from gec_hub.metrics import check_hypothesis
 from gec_hub.metrics.hypothesis import without_blank_end

@@ -19,7 +19,8 @@ from typing import Any
 from gec_hub.core import InputError, Result
 from gec_hub.core.result import RESULT_FORMAT
 from gec_hub.formats.atomic import atomic_folder, write_atomic
-from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record, folded, read_json
+from gec_hub.formats.folders import read_json
+from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record, folded
 from gec_hub.leaderboard.upload import Upload
 
 RECORD_FILE = "submission.json"

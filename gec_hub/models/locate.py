@@ -1,11 +1,11 @@
 """Where a model is: in the package, in a folder or on the Hub. Nothing here imports torch."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from gec_hub.core import InputError
-from gec_hub.formats.lines import StrPath, read_lines
+from gec_hub.formats.folders import read_json
+from gec_hub.formats.lines import StrPath
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 
@@ -45,11 +45,7 @@ def download(location: str, patterns: list[str] | None = None) -> Path:
 
 
 def read_config(location: str) -> dict[str, Any]:
-    path = download(location, ["config.json"]) / "config.json"
-    try:
-        config = json.loads("\n".join(read_lines(path)))
-    except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON ({error.msg})", path, error.lineno) from error
+    config = read_json(download(location, ["config.json"]) / "config.json")
     model_type = config.get("model_type") if isinstance(config, dict) else None
     if not (model_type and (str(model_type).startswith("gec-") or config.get("is_encoder_decoder"))):
         raise InputError(

@@ -1,6 +1,5 @@
 """Recipes as YAML files, in the package or the user's own, with overrides from the command line."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,39 +8,15 @@ import yaml
 
 from gec_hub.core import InputError, check_format
 from gec_hub.core.validation import validated
-from gec_hub.formats.lines import StrPath, read_lines
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.yaml_files import SettingsLoader, parse_override, read_yaml
 from gec_hub.training.recipe import RECIPE_FORMAT, Recipe
 
 SHIPPED = Path(__file__).parents[1] / "recipes"
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, which PyYAML lets replace the first, and reads 1e-4 as a number."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
-_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), None)
-
-
 def shipped_recipes() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
-
-
-def _parse(text: str, name: StrPath) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"not valid YAML: {error.problem}", name, line) from error
-    except yaml.YAMLError as error:
-        raise InputError("not valid YAML: it holds control characters", name) from error
 
 
 def _replaced(node: Any, keys: Sequence[str], value: Any) -> Any:
@@ -57,10 +32,7 @@ def _replaced(node: Any, keys: Sequence[str], value: Any) -> Any:
 
 
 def _override(record: dict[str, Any], override: str) -> dict[str, Any]:
-    key, equals, text = override.partition("=")
-    if not equals:
-        raise InputError(f"the override {override!r} is not KEY=VALUE, such as train.epochs=2")
-    value = _parse(text, key)
+    key, value = parse_override(override)
     try:
         record = _replaced(record, key.split("."), value)
         if key.startswith("train."):
@@ -78,7 +50,7 @@ def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
     path = SHIPPED / f"{name}.yaml" if str(name) in shipped_recipes() else Path(name)
     if str(name) != "-" and not path.is_file():
         raise InputError(f"{name} is neither a file nor a shipped recipe ({', '.join(shipped_recipes())})")
-    record = _parse("\n".join(read_lines(path)), path)
+    record = read_yaml(path, SettingsLoader)
     if not isinstance(record, dict):
         raise InputError("a recipe is a YAML mapping, with at least family, language and stages", path)
     check_format(record.get("format"), RECIPE_FORMAT, "recipe", path)

@@ -30,8 +30,9 @@ def test_the_sets_follow_rank_differences_after_the_trim():
 
 
 def test_sheets_never_hold_a_formula(tmp_path):
-    write_sheet(tmp_path / "sheet.csv", [("p1", "=1+1", "-あ")])
-    assert (tmp_path / "sheet.csv").read_text("utf-8-sig").splitlines()[1] == "p1,'=1+1,'-あ,,"
+    write_sheet(tmp_path / "sheet.csv", [("p1", "=1+1", "-あ"), ("p2", "One;=1+1", "＝あ")])
+    rows = (tmp_path / "sheet.csv").read_text("utf-8-sig").splitlines()[1:]
+    assert rows == ["p1,'=1+1,'-あ,,", "p2,One;'=1+1,'＝あ,,"]
 
 
 def test_sheets_are_read_as_spreadsheets_save_them(write):

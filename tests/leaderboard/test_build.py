@@ -146,6 +146,7 @@ def test_a_newer_format_is_refused_and_kept(task, site, edit, pattern):
         ("deadline: null", "deadline: 2030", "write a date"),
         ("deadline: null", "deadline: 2030-02-31", "not valid YAML"),
         ("deadline: null", "dedline: 2030-01-01", "dedline"),
+        ("deadline: null", "deadline: 2030-03-01\ndeadline: null", "deadline is given twice"),
         ("deadline: null", "deadline: [", r"line \d+: not valid YAML"),
         ("test_set: test", "test_set: dev", "dev, which is not defined"),
         ("  main:", "  ../main:", "should match pattern"),

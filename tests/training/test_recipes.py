@@ -48,7 +48,7 @@ def test_overrides(write):
         (MINIMAL, "model.size=3", "model.size: no such setting"),
         (MINIMAL, "family=lstm", "unknown model family"),
         (MINIMAL, "seed=1", "a.m2"),
-        (MINIMAL + "language: ja\n", "seed=1", "line 6: not valid YAML: language is given twice"),
+        (MINIMAL + "language: ja\n", "seed=1", "line 6: not valid YAML (language is given twice"),
         (MINIMAL + "format: 2\n", "seed=1", "upgrade gec_hub"),
         ("- a\n", "seed=1", "a YAML mapping"),
     ],
