@@ -4,15 +4,16 @@ model:
   encoder: FacebookAI/roberta-base
   encoder_config: {hidden_dropout_prob: 0, attention_probs_dropout_prob: 0}
 lora: {rank: 16, alpha: 32}
-freeze: ["encoder.encoder.layer.[0-4].*"]
-train: {learning_rate: 6e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 320, decay: 0.7}
+freeze: ["encoder.encoder.layer.[0-2].*"]
+train: {learning_rate: 5e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 448, decay: 0.8}
 stages:
-  # Less than one pass, so most of it goes to the sentences that have errors.
-  - steps: 1300
+  # Sentences with errors teach more, so they are drawn more often.
+  - epochs: 3
+    minutes: 42
     validations: 0
     data:
-      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: wrong, weight: 0.8, name: FCE train (96%) with errors}
-      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: correct, weight: 0.2, name: FCE train (96%) without errors}
+      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: wrong, weight: 0.75, name: FCE train (96%) with errors}
+      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: correct, weight: 0.25, name: FCE train (96%) without errors}
 validation:
   sets:
     - {corpus: fce, config: detection, split: train, part: [0, 0.04], name: FCE train (4% held out), metrics: {detection: {}}}
