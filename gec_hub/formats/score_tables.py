@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from gec_hub.core import Score, percent
 
-LATEX_PREAMBLE = r"% Needs \usepackage{booktabs}"
+LATEX_PREAMBLE = r"% Needs \usepackage{booktabs,graphicx}"
+_AT_MOST_A_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -36,6 +37,6 @@ def latex_table(caption: str, cells: Sequence[Sequence[str]], left: int, signatu
     """The first row is the header, and the first `left` columns are text."""
     header, *rows = (" & ".join(map(_text, row)) + r" \\" for row in cells)
     alignment = "l" * left + "r" * (len(cells[0]) - left)
-    lines = [*(f"% {text}" for text in signatures), r"\begin{table}", r"\centering"]
+    lines = [*(f"% {text}" for text in signatures), r"\begin{table}", r"\centering", _AT_MOST_A_LINE]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{tabular}", rf"\caption{{{_text(caption)}}}", r"\end{table}"])
+    return "\n".join([*lines, r"\end{tabular}}", rf"\caption{{{_text(caption)}}}", r"\end{table}"])

@@ -1,6 +1,8 @@
 import csv
 import json
 import re
+import shutil
+import subprocess
 
 import pytest
 from markdown_it import MarkdownIt
@@ -58,3 +60,14 @@ def test_latex_escapes_commands(exports):
     text = (exports / "main.tex").read_text()
     assert r"1--7 & \textbackslash{}input\{x\} 100\% \& \_ & " in text
     assert r"\input" not in text and "100.00 & 50.00 & 83.33" in text
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_latex_compiles_within_a_column(exports):
+    (exports / "table.tex").write_text((exports / "main.tex").read_text().replace("東京", "Tokyo"))
+    start = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (exports / "paper.tex").write_text(start + r"\input{table}\end{document}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper"], cwd=exports, capture_output=True, input=b""
+    )
+    assert done.returncode == 0 and b"Overfull" not in done.stdout
