@@ -2,20 +2,14 @@ family: encoder-detector
 language: ja
 model:
   encoder: FacebookAI/xlm-roberta-base
-  encoder_config: {num_hidden_layers: 9, hidden_dropout_prob: 0, attention_probs_dropout_prob: 0}
+  encoder_config: {hidden_dropout_prob: 0, attention_probs_dropout_prob: 0}
 lora: {rank: 16, alpha: 32}
 freeze: ["encoder.encoder.layer.[0-2].*"]
-train: {learning_rate: 6e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 256, decay: 0.7}
+train: {learning_rate: 5e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 320, decay: 0.8}
 stages:
-  - epochs: 1
-    validations: 0
-    data:
-      - {corpus: teacher_corpus, split: train, corrected: true}
-  - name: again
-    epochs: 0.75
-    learning_rate: 4e-4
-    head_learning_rate: 5e-4
-    validations: 0
+  - epochs: 4
+    minutes: 38
+    validations: 4
     data:
       - {corpus: teacher_corpus, split: train, corrected: true}
 validation:
