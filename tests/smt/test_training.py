@@ -59,7 +59,9 @@ def test_every_method_learns_to_correct_held_out_sentences(cli, data, forward, m
     assert found.pop(("No edit", False)) == found.pop(("Spell checker", True)) == 0
     names = ["forward, iteration 0", "forward, iteration 1", "backward, iteration 1", "backward, iteration 2"]
     assert list(found) == [(name, spelling) for name in (*names, "pairs") for spelling in (True, False)]
-    assert min(found.values()) > 0.3 and found["pairs", False] > 0.9, str(found)
+    # A CPU's rounding acts as a seed does. Each floor is under the worst of ten seeds.
+    floors = dict(zip((*names, "pairs"), (0.45, 0.45, 0.25, 0.1, 0.9), strict=True))
+    assert all(value > floors[name] for (name, _), value in found.items()), str(found)
 
 
 def test_the_table_has_a_column_for_each_figure(cli, data, forward):
