@@ -8,11 +8,29 @@ import yaml
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath, iter_lines
 
-Loader = type[yaml.SafeLoader | yaml.BaseLoader]
+
+class _UniqueKeys(yaml.composer.Composer):
+    """Refuses a repeated key, which PyYAML lets replace the first."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return node
 
 
-class SettingsLoader(yaml.SafeLoader):
-    """Reads 1e-4 as a number."""
+class ValueLoader(_UniqueKeys, yaml.SafeLoader):
+    """Reads numbers, dates and booleans as YAML does."""
+
+
+class TextLoader(_UniqueKeys, yaml.BaseLoader):
+    """Reads every value as text."""
+
+
+class SettingsLoader(ValueLoader):
+    """Also reads 1e-4 as a number."""
 
 
 SettingsLoader.add_implicit_resolver(
@@ -20,24 +38,8 @@ SettingsLoader.add_implicit_resolver(
 )
 
 
-def _refuse_repeated_keys(node: yaml.Node | None, visited: set[int]) -> None:
-    """PyYAML lets the second replace the first. An alias is a node that has been visited."""
-    if not isinstance(node, yaml.CollectionNode) or id(node) in visited:
-        return
-    visited.add(id(node))
-    keys = set()
-    for item in node.value:
-        key, value = item if isinstance(node, yaml.MappingNode) else (None, item)
-        if isinstance(key, yaml.ScalarNode):
-            if key.value in keys:
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-            keys.add(key.value)
-        _refuse_repeated_keys(value, visited)
-
-
-def parse_yaml(text: str, name: StrPath, loader: Loader = yaml.SafeLoader) -> Any:
+def parse_yaml(text: str, name: StrPath, loader: type[ValueLoader | TextLoader] = ValueLoader) -> Any:
     try:
-        _refuse_repeated_keys(yaml.compose(text, loader), set())
         return yaml.load(text, loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
@@ -46,7 +48,7 @@ def parse_yaml(text: str, name: StrPath, loader: Loader = yaml.SafeLoader) -> An
         raise InputError(f"not valid YAML ({str(error).splitlines()[0]})", name) from None
 
 
-def read_yaml(path: StrPath, loader: Loader = yaml.SafeLoader) -> Any:
+def read_yaml(path: StrPath, loader: type[ValueLoader | TextLoader] = ValueLoader) -> Any:
     return parse_yaml("\n".join(iter_lines(path)), path, loader)
 
 

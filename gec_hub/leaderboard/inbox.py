@@ -12,12 +12,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
 from pydantic import field_validator
 
 from gec_hub.core import InputError, LimitError
 from gec_hub.formats.lines import StrPath
-from gec_hub.formats.yaml_files import read_yaml
+from gec_hub.formats.yaml_files import TextLoader, read_yaml
 from gec_hub.leaderboard.records import Name, Record, folded
 from gec_hub.leaderboard.shared_task import Receipt, SharedTask, system_name
 from gec_hub.leaderboard.upload import is_litter
@@ -59,8 +58,8 @@ def _declaration(file: Path) -> _Declaration:
         if path.exists():
             if _plain_file(path).stat().st_size > MAX_DECLARATION_BYTES:
                 raise LimitError(f"over the limit of {MAX_DECLARATION_BYTES:,} bytes; shorten it", path)
-            # BaseLoader reads every value as text, so `system: 1.10` and `track: no` stay as typed.
-            return _Declaration.parse(read_yaml(path, yaml.BaseLoader) or {}, path)
+            # As text, `system: 1.10` and `track: no` stay as typed.
+            return _Declaration.parse(read_yaml(path, TextLoader) or {}, path)
     return _Declaration()
 
 
