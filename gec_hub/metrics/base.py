@@ -30,12 +30,14 @@ class Summary(NamedTuple):
 
 
 class Metric(ABC):
-    """A metric bound to one gold. Its keyword arguments are its options."""
+    """A metric bound to one gold. Its keyword-only arguments are its options: see `metrics.options`."""
 
     name: ClassVar[str]
     version: ClassVar[int] = 1
     """Raised whenever any score changes."""
     hypothesis_kind: ClassVar[str] = "text"
+    needs_references: ClassVar[bool] = True
+    """A reference-free metric reads only `gold.sources`."""
 
     def __init__(self, gold: Gold, label: str):
         self.gold, self.label = gold, label
