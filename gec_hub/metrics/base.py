@@ -38,6 +38,8 @@ class Metric(ABC):
     hypothesis_kind: ClassVar[str] = "text"
     needs_references: ClassVar[bool] = True
     """A reference-free metric reads only `gold.sources`."""
+    needs_model: ClassVar[bool] = False
+    """Whether scoring runs a neural model, which may have to be downloaded."""
 
     def __init__(self, gold: Gold, label: str):
         self.gold, self.label = gold, label
