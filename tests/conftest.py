@@ -44,6 +44,17 @@ def users_environment():
     return {name: value for name, value in merged.items() if value is not None}
 
 
+@pytest.fixture(params=[True, False], ids=["cpu with bf16", "cpu without bf16"])
+def bf16_cpu(request, monkeypatch):
+    """Run the test as on each kind of CPU, whichever this is. torch emulates bf16 where it is missing."""
+    import torch
+
+    claimed = {**torch.cpu.get_capabilities(), "avx512_bf16": request.param, "amx_bf16": False}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: claimed)
+    monkeypatch.setenv("ACCELERATE_USE_CPU", "1")
+    return request.param
+
+
 class Run(NamedTuple):
     status: int
     out: str

@@ -6,9 +6,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import torch
-from accelerate import Accelerator
-
 from gec_hub import cards
 from gec_hub.core import Result
 from gec_hub.corpora import CORPORA
@@ -47,18 +44,6 @@ def _data(recipe: Recipe, streams: Sequence[Stream], counted: Sequence[Pairs]) -
                 "licence": source.licence or (corpus.licence if corpus else "Not stated in the recipe"),
                 "citation": corpus and f"{corpus.title}: {corpus.citation}",
             }
-
-
-def hardware(accelerator: Accelerator, precision: str) -> str:
-    if accelerator.device.type == "cuda":
-        device = torch.cuda.get_device_name(accelerator.device)
-    elif accelerator.device.type == "cpu":
-        device = (
-            f"{torch.get_num_threads()} thread(s) of {torch.cpu.get_capabilities().get('cpu_name', 'a CPU')}"
-        )
-    else:
-        device = accelerator.device.type
-    return f"{accelerator.num_processes} process(es) with {device}, in {precision}"
 
 
 def write_record(

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
-from accelerate.tracking import get_available_trackers
+from accelerate import Accelerator
 from transformers import AutoTokenizer
 
 from gec_hub.checkpoints.loading import from_hub, load_model
@@ -20,14 +19,13 @@ from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
 from gec_hub.models.int8 import is_x86, quantise
 from gec_hub.models.locate import locate, read_config
-from gec_hub.models.precision import has_bf16
-from gec_hub.models.sharding import best_device
 from gec_hub.training.evaluation import Benchmark, choose, predict
 from gec_hub.training.folder import RunFolder
+from gec_hub.training.hardware import accelerated, describe
 from gec_hub.training.loop import Loop
 from gec_hub.training.parameters import add_lora, freeze, trainable
 from gec_hub.training.recipe import Recipe
-from gec_hub.training.record import hardware, write_record
+from gec_hub.training.record import write_record
 from gec_hub.training.sources import Pairs, Reader
 from gec_hub.training.stream import Stream
 
@@ -51,7 +49,20 @@ def train(
         None if recipe.start_from else validated(kind.options_class, recipe.model, recipe.name, ["model"])
     )
     folder.check(recipe, overwrite)
-    accelerator = _accelerator(recipe, trackers, folder)
+    with accelerated(recipe.precision, kind.decodes, trackers, folder.work / "logs") as accelerator:
+        return _train(accelerator, kind, options, recipe, folder, data_dir, overwrite, checkpoint_minutes)
+
+
+def _train(
+    accelerator: Accelerator,
+    kind: type[Family],
+    options: Any,
+    recipe: Recipe,
+    folder: RunFolder,
+    data_dir: StrPath | None,
+    overwrite: bool,
+    checkpoint_minutes: float,
+) -> list[Result]:
     reader = Reader(recipe.language, recipe.unit, data_dir)
     corrects = issubclass(kind, CorrectorFamily)
     sets = [Benchmark(spec, reader, corrects) for spec in recipe.validation.sets]
@@ -111,32 +122,11 @@ def train(
                 counted,
                 progress,
                 results,
-                hardware=hardware(accelerator, precision),
+                hardware=describe(accelerator, precision),
                 parameters=parameters,
             )
             folder.finish()
-    accelerator.end_training()
     return results if accelerator.is_main_process else []
-
-
-def _accelerator(recipe: Recipe, trackers: Sequence[str], folder: RunFolder) -> Accelerator:
-    available = [str(tracker) for tracker in get_available_trackers()]
-    if missing := [name for name in trackers if name not in available]:
-        raise InputError(f"the tracker {missing[0]!r} is unknown or not installed; install its package")
-    device = best_device()
-    precision = recipe.precision
-    if precision in ("auto", "int8"):
-        precision = "bf16" if has_bf16(device) else "fp16" if device.type == "cuda" else "fp32"
-    if precision == "fp16" and device.type == "cpu":
-        raise InputError("fp16 needs a GPU; set precision=auto")
-    return Accelerator(
-        # Without this, processes that torchrun starts on a CPU would each train alone.
-        cpu=device.type == "cpu",
-        mixed_precision="no" if precision == "fp32" else precision,
-        log_with=list(trackers) or None,
-        project_dir=folder.work / "logs",
-        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
-    )
 
 
 def _precision(accelerator: Accelerator, recipe: Recipe, family: Family) -> str:
@@ -199,7 +189,7 @@ def _announce(
         logger.info(
             "training %s parameters on %s; sentences: %s",
             f"{count:,}",
-            hardware(accelerator, precision),
+            describe(accelerator, precision),
             sizes,
         )
 

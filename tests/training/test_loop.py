@@ -9,6 +9,7 @@ import sys
 
 import pytest
 import torch
+from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 from accelerate.tracking import LOGGER_TYPE_TO_CLASS, GeneralTracker
 from accelerate.utils import LoggerType
@@ -16,7 +17,9 @@ from safetensors.torch import load_file
 
 import gec_hub
 from gec_hub.core import GecError, InputError
+from gec_hub.models import get_family
 from gec_hub.training import checkpoint, run
+from gec_hub.training.hardware import number_format
 from gec_hub.training.loop import Loop
 from gec_hub.training.recipe_files import dump_recipe
 from gec_hub.training.run import train
@@ -212,16 +215,45 @@ def test_trackers_get_the_loss_and_the_scores(make_recipe, tmp_path, monkeypatch
     assert logged == [(step, {"loss", "dev.tsv detection"}) for step in (3, 6)]
 
 
-def test_bf16_training_runs_under_autocast(make_recipe, tmp_path, monkeypatch):
-    kinds, step = set(), Loop._step
+@pytest.fixture
+def computed_in(monkeypatch):
+    """The type of the head's output at each training step."""
+    kinds, step = [], Loop._step
 
     def spy(self, *arguments):
-        hook = self.family.model.head.register_forward_hook(lambda _, __, output: kinds.add(output.dtype))
+        hook = self.family.model.head.register_forward_hook(lambda _, __, output: kinds.append(output.dtype))
         with hook:
             return step(self, *arguments)
 
     monkeypatch.setattr(Loop, "_step", spy)
+    return kinds
+
+
+def test_one_process_trains_at_one_precision_after_another(make_recipe, tmp_path, computed_in, bf16_cpu):
+    for precision in ("auto", "fp32", "bf16", "fp32"):
+        recipe = make_recipe({"steps": 1}, precision=precision, validation={}, test=[])
+        train(recipe, tmp_path, overwrite=True)
+        assert {tensor.dtype for tensor in weights(tmp_path).values()} == {torch.float32}
+    automatic = torch.bfloat16 if bf16_cpu else torch.float32
+    assert computed_in == [automatic, torch.float32, torch.bfloat16, torch.float32]
+
+
+def test_the_users_own_accelerator_outlives_a_run(make_recipe, tmp_path, computed_in, monkeypatch):
     monkeypatch.setattr(AcceleratorState, "_shared_state", {})
-    train(make_recipe(precision="bf16", test=[]), tmp_path)
-    assert kinds == {torch.bfloat16}
-    assert {tensor.dtype for tensor in weights(tmp_path).values()} == {torch.float32}
+    own = Accelerator(cpu=True, mixed_precision="bf16")
+    train(make_recipe({"steps": 1}, validation={}, test=[]), tmp_path)
+    assert computed_in == [torch.float32] and own.mixed_precision == "bf16"
+
+
+@pytest.mark.parametrize(
+    ("family", "bf16", "expected"),
+    [
+        ("seq2seq", False, "fp32"),
+        ("unmt", False, "fp32"),
+        ("tagger", False, "fp16"),
+        ("seq2seq", True, "bf16"),
+    ],
+)
+def test_t5_is_kept_out_of_fp16_on_older_gpus(monkeypatch, family, bf16, expected):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: bf16)
+    assert number_format("auto", torch.device("cuda"), get_family(family).decodes) == expected
