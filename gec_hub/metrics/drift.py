@@ -10,6 +10,7 @@ _FEATURE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]|[^\W\u3041-\u30ff\u3400-\u9
 _NEIGHBOURS = (1, -1, 2, -2, 3, -3)
 _EDGE = 12
 _LONG_RUN = 10
+_LONGEST = 2000
 
 
 class Stray(NamedTuple):
@@ -20,11 +21,22 @@ class Stray(NamedTuple):
 
 
 def _features(line: str) -> frozenset[str]:
-    return frozenset(_FEATURE.findall(line[:2000].lower()))
+    return frozenset(_FEATURE.findall(line[:_LONGEST].lower()))
 
 
 def _similarity(first: frozenset[str], second: frozenset[str]) -> float:
     return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _is_unrelated(source: str, line: str) -> bool:
+    """Whether a line keeps hardly any of its source's words, and is not alike letter for letter either."""
+    from rapidfuzz.distance import Indel
+
+    wanted, given = _features(source), _features(line)
+    if not wanted or _similarity(wanted, given) >= 0.25 or (len(wanted) < 3 and not given):
+        return False
+    old, new = ("".join(text[:_LONGEST].lower().split()) for text in (source, line))
+    return Indel.normalized_similarity(old, new) < 0.5
 
 
 def _edges(line: str) -> tuple[str, str]:
@@ -52,7 +64,10 @@ def compare(sources: Sequence[str], lines: Sequence[str]) -> tuple[list[Stray], 
         if line[: 2 * _EDGE] == source[: 2 * _EDGE] or line[-2 * _EDGE :] == source[-2 * _EDGE :]:
             continue
         features = _features(line)
-        if len(features) < 3 or (own := _similarity(features, source_features(index))) >= 0.7:
+        if len(features) < 3:
+            unrelated += [index] * _is_unrelated(source, line)
+            continue
+        if (own := _similarity(features, source_features(index))) >= 0.7:
             continue
         others = [index + offset for offset in (*(stray.offset for stray in strays[-1:]), *_NEIGHBOURS)]
         if own < 0.45:
@@ -60,7 +75,7 @@ def compare(sources: Sequence[str], lines: Sequence[str]) -> tuple[list[Stray], 
         best = max(others, key=lambda other: _similarity(features, source_features(other)))
         if _similarity(features, source_features(best)) >= max(0.6, own + 0.3):
             strays.append(Stray(index, best - index))
-        elif own < 0.15:
+        elif _is_unrelated(source, line):
             unrelated.append(index)
     return strays, unrelated
 

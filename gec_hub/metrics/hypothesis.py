@@ -1,7 +1,7 @@
-"""Checking a hypothesis against its sources, and bringing it into the form that a metric reads.
+"""The one decision about what a system's file is, and whether it answers the sources.
 
-Everything here works without references, so participants in a shared task can run it themselves,
-and no message quotes text.
+The scorer, a leaderboard's rules, its participants' check and its Codabench scorer all call
+`check_hypothesis`. It works without references, and no message quotes text.
 """
 
 import re
@@ -25,7 +25,7 @@ from gec_hub.metrics.retokenize import (
 from gec_hub.text import diff
 
 MAX_CHARACTERS = 100_000
-_ANNOTATION = re.compile(r"A -?\d+ -?\d+\|\|\|")
+_ANNOTATION = re.compile(r"\s*A\s+\S+\s+\S+\s*\|\|\|")
 _LABEL = re.compile(r"\S+\t\S+\s*")
 _FLAGS = {"0": False, "c": False, "false": False, "1": True, "i": True, "true": True}
 
@@ -39,6 +39,20 @@ class Checked(NamedTuple):
     notes: tuple[str, ...] = ()
     blocks: Sequence[Block] | None = None
     """The edits, where the hypothesis was an M2 file."""
+
+
+class _Job(NamedTuple):
+    """The arguments of `check_hypothesis`."""
+
+    sources: Sequence[str]
+    name: Name
+    as_is: bool
+    guides: Guides | None
+    submission: bool
+
+    def offer(self, remedy: str) -> str:
+        """A remedy that needs one of the scorer's options, which a shared task does not offer."""
+        return "" if self.submission else remedy
 
 
 def describe_lines(indexes: Sequence[int]) -> str:
@@ -77,22 +91,31 @@ def match_lines(sources: Sequence[str], lines: Sequence[str], name: Name) -> lis
     )
 
 
-def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> list[str]:
+def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
+    """What is odd in the lines. A file that is shifted, or mostly unrelated to the sources, is refused."""
+    sources, anyway = job.sources, job.offer(", or score it anyway with --as-is")
     strays, unrelated = drift.compare(sources, lines)
     runs = drift.runs(strays)
-    for run in () if as_is else runs:
+    for run in () if job.as_is else runs:
         if drift.is_shift(run, len(sources)):
             position, offset = run[0]
             raise InputError(
                 f"the lines are shifted from here on: line {position + 1} reads like sentence "
-                f"{position + offset + 1}. Restore the order, or score it anyway with --as-is",
-                name,
+                f"{position + offset + 1}. Restore the order{anyway}",
+                job.name,
                 drift.first_line(run),
             )
+    if not job.as_is and 2 * len(unrelated) > len(sources) and (job.submission or len(unrelated) >= 3):
+        raise InputError(
+            f"this is not an output for these sources: {len(unrelated):,} of its {len(lines):,} lines are "
+            f"empty or unrelated to theirs. Check that the run worked, and was on this test set{anyway}",
+            job.name,
+            unrelated[0] + 1,
+        )
     growth = enumerate(len(line) - 3 * len(source) for source, line in zip(sources, lines, strict=True))
     findings = {
         "out of step with the sources": [i for run in runs for i in range(run[0][0], run[-1][0] + 1)],
-        "unrelated to the source": unrelated,
+        "unrelated to the source": [i for i in unrelated if lines[i].strip()],
         "degenerate (far longer than the source)": [i for i, excess in growth if excess > 100],
         "empty, which deletes the sentence": [
             i for i, line in enumerate(lines) if not line.strip() and sources[i]
@@ -103,12 +126,17 @@ def _notes(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool
 
 def _is_m2(lines: Sequence[str], sources: Sequence[str]) -> bool:
     first = next((line for line in lines if line.strip()), "")
-    if not first.startswith("S ") or sources[0].startswith("S "):
+    if first.split()[:1] != ["S"]:
         return False
-    return any(map(_ANNOTATION.match, lines)) or first.split()[1:] == sources[0].split()
+    has_edits = any(map(_ANNOTATION.match, lines)) and not any(map(_ANNOTATION.match, sources))
+    return has_edits or (first.split()[1:] == sources[0].split() and not sources[0].startswith("S "))
 
 
-def _check_m2(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: bool) -> Checked:
+def _check_m2(job: _Job, lines: Sequence[str]) -> Checked:
+    sources, name, as_is = job.sources, job.name, job.as_is
+    if job.submission:
+        # Given its own edits, a scorer would count whatever spans and repeats a team chose to write.
+        raise InputError("this is an M2 file; submit the corrected sentences, one a line", name)
     blocks, tokenizer = list(parse_m2(lines, name)), tokenizer_for(sources)
     for number, (source, block) in enumerate(zip(sources, blocks, strict=False), 1):
         own = " ".join(block.sources).split()
@@ -127,9 +155,8 @@ def _check_m2(sources: Sequence[str], lines: Sequence[str], name: Name, as_is: b
     return Checked(texts, blocks=blocks)
 
 
-def _check_text(
-    sources: Sequence[str], lines: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
-) -> Checked:
+def _check_text(job: _Job, lines: Sequence[Any]) -> Checked:
+    sources, name = job.sources, job.name
     for number, line in enumerate(lines, 1):
         if not isinstance(line, str):
             raise InputError(f"a hypothesis must be a string, not {type(line).__name__}", name, number)
@@ -137,31 +164,29 @@ def _check_text(
             message = f"longer than the limit of {MAX_CHARACTERS:,} characters; put one sentence on each line"
             raise LimitError(message, name, number)
     if _is_m2(lines, sources):
-        return _check_m2(sources, lines, name, as_is)
+        return _check_m2(job, lines)
     lines = match_lines(sources, lines, name)
-    notes = _notes(sources, lines, name, as_is)
+    notes = _notes(job, lines)
     language = language_of(sources)
-    if as_is:
+    if job.as_is:
         return Checked(lines, False, tuple(notes))
     # Editors and language models write no-break spaces, which GLEU+ would not split at.
     spaced = [h if "\xa0" in s else h.replace("\xa0", " ") for s, h in zip(sources, lines, strict=True)]
     if not needs_projection(sources, spaced, language):
         return Checked(spaced, spaced != lines, tuple(notes))
-    note = (
-        "not tokenised like the sources, so their tokenisation was projected onto it; --as-is turns that off"
-    )
-    return Checked(project(sources, spaced, language, guides), True, (note, *notes))
+    note = "not tokenised like the sources, so their tokenisation was projected onto it"
+    note += job.offer("; --as-is turns that off")
+    return Checked(project(sources, spaced, language, job.guides), True, (note, *notes))
 
 
-def _check_labels(
-    sources: Sequence[str], given: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
-) -> Checked:
+def _check_labels(job: _Job, given: Sequence[Any]) -> Checked:
     """Lists of labels, a label file, or corrected text, whose changes are its detections."""
+    sources, name = job.sources, job.name
     tokenizer = tokenizer_for(sources)
     tokens = apply_tokenizer(tokenizer, sources)
     first = next((line for line in given if not isinstance(line, str) or line.strip()), "")
     if isinstance(first, str) and not _LABEL.fullmatch(first):
-        checked = _check_text(sources, given, name, as_is, guides)
+        checked = _check_text(job, given)
         pairs = zip(
             map(str.split, tokens),
             map(str.split, apply_tokenizer(tokenizer, checked.hypotheses)),
@@ -171,7 +196,7 @@ def _check_labels(
     if isinstance(first, str):
         sentences = list(parse_labels(given, name))
         for number, (source, sentence) in enumerate(zip(tokens, sentences, strict=False), 1):
-            if sentence.tokens != source.split() and not as_is:
+            if sentence.tokens != source.split() and not job.as_is:
                 message = (
                     f"the tokens of sentence {number} differ from the source's; label the source's own tokens"
                 )
@@ -196,15 +221,14 @@ def to_flag(value: Any, name: Name = None, line: int | None = None) -> bool:
         ) from None
 
 
-def _check_flags(
-    sources: Sequence[str], given: Sequence[Any], name: Name, as_is: bool, guides: Guides | None
-) -> Checked:
+def _check_flags(job: _Job, given: Sequence[Any]) -> Checked:
     """One flag for each sentence, or anything that gives token labels."""
+    sources, name = job.sources, job.name
     first = given[0] if len(given) else 0
     if isinstance(first, str) and first.strip().lower() in _FLAGS:
         given = without_blank_end(given)
     elif hasattr(first, "__len__"):
-        checked = _check_labels(sources, given, name, as_is, guides)
+        checked = _check_labels(job, given)
         return checked._replace(hypotheses=[any(labels) for labels in checked.hypotheses])
     if len(given) != len(sources):
         raise InputError(
@@ -240,11 +264,17 @@ def check_hypothesis(
     ids: Sequence[str] | None = None,
     as_is: bool = False,
     guides: Guides | None = None,
+    *,
+    submission: bool = False,
 ) -> Checked:
-    """Raise InputError unless `lines` answer `sources`. `kind` is the metric's `hypothesis_kind`."""
+    """Raise InputError unless `lines` answer `sources`. `kind` is the metric's `hypothesis_kind`.
+
+    A `submission` to a shared task may not be an M2 file, and takes no tokens from the gold, so that
+    the participants' check reads it exactly as the organiser's scorer does.
+    """
     if isinstance(lines, str):
         raise InputError("give a list with one hypothesis for each source, not one string", name)
     if kind == "cged":
         return _check_cged(ids or (), lines, name)
     check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
-    return check(sources, list(lines), name, as_is, guides)
+    return check(_Job(sources, name, as_is, None if submission else guides, submission), list(lines))

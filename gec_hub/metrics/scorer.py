@@ -77,17 +77,25 @@ def _naming(name: StrPath) -> Iterator[None]:
 class Scorer:
     """`metrics` is names, or `{name: options}`. `remarks` go into each signature's provenance.
 
-    With `as_is`, hypotheses are never retokenised, nor refused for being shifted.
+    With `as_is`, hypotheses are never retokenised, nor refused for being shifted. With `submission`,
+    they are read as `check_hypothesis` reads an entry in a shared task.
     """
 
     def __init__(
-        self, gold: Gold, metrics: MetricChoice, as_is: bool = False, remarks: Mapping[str, Any] | None = None
+        self,
+        gold: Gold,
+        metrics: MetricChoice,
+        as_is: bool = False,
+        remarks: Mapping[str, Any] | None = None,
+        *,
+        submission: bool = False,
     ):
         names = [metrics] if isinstance(metrics, str) else metrics
         options = metrics if isinstance(metrics, Mapping) else {}
         if not names:
             raise InputError(f"name a metric: {', '.join(METRICS)}")
         self.gold, self.as_is, self.remarks = gold, as_is, remarks or {}
+        self.submission = submission
         self.metrics = {name: _build(name, gold, options.get(name) or {}) for name in names}
         self.signatures = {
             name: f"{name}|{_fields({'version': metric.version, **metric.options})}"
@@ -108,14 +116,23 @@ class Scorer:
         self, systems: Sequence[tuple[str, Sequence[Any]]], bootstrap: int = 0, sentences: bool = False
     ) -> list[Result]:
         """Score named hypotheses. All are checked before any is scored, and they share what work they can."""
-        checked = [self._check(name, hypothesis) for name, hypothesis in systems]
+        checked = [(name, self.check(hypothesis, name)) for name, hypothesis in systems]
+        return self.score_checked(checked, bootstrap, sentences)
+
+    def score_checked(
+        self,
+        systems: Sequence[tuple[str, Mapping[str, Checked]]],
+        bootstrap: int = 0,
+        sentences: bool = False,
+    ) -> list[Result]:
+        """Score what `check` has returned for each named system."""
         for metric in self.metrics.values():
             try:
-                metric.prepare([by_kind[metric.hypothesis_kind] for by_kind in checked])
+                metric.prepare([by_kind[metric.hypothesis_kind] for _, by_kind in systems])
             except InputError:
                 break  # Scoring meets the same fault again, and names the system.
         results = []
-        for (system, _), by_kind in zip(systems, checked, strict=True):
+        for system, by_kind in systems:
             with _naming(system):
                 scores = {
                     name: self._score(metric, by_kind[metric.hypothesis_kind], bootstrap, sentences)
@@ -125,10 +142,20 @@ class Scorer:
             results.append(Result(system, scores, notes=tuple(notes)))
         return results
 
-    def _check(self, name: str, hypothesis: Sequence[Any]) -> dict[str, Checked]:
+    def check(self, hypothesis: Sequence[Any], name: str = "hypothesis") -> dict[str, Checked]:
+        """The hypothesis as the metrics read it, for each of their kinds."""
         gold, kinds = self.gold, dict.fromkeys(metric.hypothesis_kind for metric in self.metrics.values())
         return {
-            kind: check_hypothesis(gold.sources, hypothesis, kind, name, gold.ids, self.as_is, gold.guides)
+            kind: check_hypothesis(
+                gold.sources,
+                hypothesis,
+                kind,
+                name,
+                gold.ids,
+                self.as_is,
+                gold.guides,
+                submission=self.submission,
+            )
             for kind in kinds
         }
 
