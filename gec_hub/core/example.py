@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from gec_hub.core.edit import Edit, apply_edits, apply_to_tokens
 
-Language = Literal["en", "ja", "zh"]
-LANGUAGES: tuple[Language, ...] = ("en", "ja", "zh")
+Language = str
+LANGUAGES = ("en", "ja", "zh")
 
 Unit = Literal["word", "char"]
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 from gec_hub.core.edit import Edit
-from gec_hub.core.example import Language, Unit
+from gec_hub.core.example import Unit
 
 
 @runtime_checkable
 class Corrector(Protocol):
-    language: Language
+    language: str
     unit: Unit
 
     def correct(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
@@ -22,7 +22,7 @@ class Corrector(Protocol):
 
 @runtime_checkable
 class Detector(Protocol):
-    language: Language
+    language: str
     unit: Unit
 
     def detect(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:

@@ -1,14 +1,13 @@
 """Chinese words, by jieba, and sentence ends."""
 
 import logging
-import re
 import warnings
 from functools import cache
 from typing import Any
 
+from gec_hub.text.identify import HAN, KANA
+from gec_hub.text.language import Unspaced
 from gec_hub.text.tokens import Token, locate
-
-_END = re.compile(r"[。！？!?]+[”’」』）)]*")
 
 
 @cache
@@ -26,5 +25,10 @@ def words(text: str, dictionary: str | None = None) -> list[Token]:
     return locate(segmenter(dictionary).cut(text), text)
 
 
-def sentence_ends(text: str) -> list[int]:
-    return [match.end() for match in _END.finditer(text)]
+class Chinese(Unspaced):
+    def recognises(self, text: str) -> bool:
+        """Whether text has Han characters, and too few kana to be Japanese. Latin terms do not count."""
+        return len(HAN.findall(text)) > 10 * len(KANA.findall(text))
+
+    def _words(self, text: str) -> list[Token]:
+        return words(text)

@@ -5,12 +5,15 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+from gec_hub.text.identify import HAN, KANA
+from gec_hub.text.language import Unspaced
 from gec_hub.text.tokens import Token, locate
 
 _END = re.compile(r"[。！？!?]++(?:[」』）)]++(?![とのっをがはにもやな、])|(?![」』）)]))")
 # MeCab stops at a NUL and crashes on very long input, so it is given bounded pieces.
 _PIECE = re.compile(r"[^\0。]{1,4096}。?|[\0。]")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_LONGEST_COMPOUND = 12
 _local = threading.local()
 
 
@@ -48,5 +51,16 @@ def _kana(node: Any) -> str:
     return node.surface if kana in (None, "", "*") else kana
 
 
-def sentence_ends(text: str) -> list[int]:
-    return [match.end() for match in _END.finditer(text)]
+class Japanese(Unspaced):
+    def sentence_ends(self, text: str) -> list[int]:
+        return [match.end() for match in _END.finditer(text)]
+
+    def recognises(self, text: str) -> bool:
+        """Whether text has kana, or is a few kanji that Japanese uses. Latin terms do not count."""
+        if KANA.search(text):
+            return True
+        han = "".join(HAN.findall(text))
+        return 0 < len(han) <= _LONGEST_COMPOUND and han.encode("cp932", "ignore").decode("cp932") == han
+
+    def _words(self, text: str) -> list[Token]:
+        return words(text)
