@@ -2,18 +2,24 @@
 
 Each verb is a module with `add_arguments(parser)` and either `run(args)` or actions, and only the chosen one
 is imported. A verb parses, calls and prints; the logic lives in the packages below.
+
+A failure exits with status 1. A verb whose status 1 reports findings names another, as `FAILURE_STATUS`.
 """
 
 import argparse
+import gc
 import logging
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import nullcontext
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
+from types import ModuleType
 
-from gec_hub.cli.lean import UNUSED, lean
+from gec_hub.cli.writing import guarded
 from gec_hub.core import GecError
+from gec_hub.core.extras import naming_extras
 from gec_hub.core.version import __version__
 
 VERBS = {
@@ -52,6 +58,8 @@ VERBS = {
     },
 }
 _SUMMARIES = {verb: summary for group in VERBS.values() for verb, summary in group.items()}
+_BRIEF = {*VERBS["Correct"], *VERBS["Stand in for the official tools"], "score", "annotate", "check", "noise"}
+"""The verbs whose start-up is much of their time."""
 
 
 def _root_parser() -> argparse.ArgumentParser:
@@ -73,14 +81,42 @@ def _root_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _run(verb: str, arguments: Sequence[str]) -> int:
-    module = import_module(f"gec_hub.cli.{verb}")
+@contextmanager
+def _own_process() -> Iterator[None]:
+    """Start no idle threads, and keep the collector from searching the libraries' objects again and again."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(2_000_000)
+    yield
+    gc.freeze()
+
+
+def _call(verb: str, module: ModuleType, arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"gec-hub {verb}", description=module.__doc__)
     module.add_arguments(parser)
     args = parser.parse_args(arguments)
-    status = args.function(args) if "function" in args else module.run(args)
+    with guarded(args):
+        status = args.function(args) if "function" in args else module.run(args)
     sys.stdout.flush()
     return status or 0
+
+
+def _run(verb: str, arguments: Sequence[str]) -> int:
+    failure = 1
+    try:
+        with naming_extras():
+            module = import_module(f"gec_hub.cli.{verb}")
+            failure = getattr(module, "FAILURE_STATUS", failure)
+            return _call(verb, module, arguments)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (GecError, OSError) as error:
+        print(f"gec-hub {verb}: {error}", file=sys.stderr)
+    except Exception:
+        if failure == 1:
+            raise
+        traceback.print_exc()
+    return failure
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -96,14 +132,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        with lean(UNUSED[arguments[0]]) if argv is None and arguments[0] in UNUSED else nullcontext():
+        with _own_process() if argv is None and arguments[0] in _BRIEF else nullcontext():
             return _run(arguments[0], arguments[1:])
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (GecError, OSError) as error:
-        print(f"gec-hub {arguments[0]}: {error}", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         return 130
     finally:

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gec_hub.formats.lines import StrPath
+from gec_hub.core import InputError
+from gec_hub.formats.lines import StrPath, is_gzip
+
+
+def check_folder_name(path: StrPath) -> None:
+    if str(path) == "-" or is_gzip(path):
+        raise InputError("the result is a folder, which cannot be printed or gzipped; name a folder", path)
 
 
 def _sibling(target: Path) -> Path:

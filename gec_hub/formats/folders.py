@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, check_format
-from gec_hub.formats.atomic import atomic_folder, write_atomic
+from gec_hub.formats.atomic import atomic_folder, check_folder_name, write_atomic
 from gec_hub.formats.lines import StrPath, iter_lines
 
 
@@ -73,6 +73,7 @@ def _check_free(path: StrPath) -> None:
 
 @contextmanager
 def _checked(path: StrPath, check: Callable[[], None]) -> Iterator[Path]:
+    check_folder_name(path)
     check()
     with atomic_folder(path) as folder:
         yield folder

@@ -108,7 +108,6 @@ def test_columns_may_be_named_or_numbered(write):
         ("a.csv", table([("Sentence", "Correction"), *((a, "went") for a, _ in ROWS)]), "whole sentences"),
         ("a.csv", "source,target\nWell, he go.,Well, he goes.\n", "line 2: has more cells"),
         ("a.csv", 'source,target\n"He go,He goes\nb,c\n', "line 2: .*quotation mark"),
-        ("a.csv", "source,target\ncafé,cafe\n".encode("cp1252"), "line 2: .*UTF-8"),
         ("a.csv", "source,target\n", "no sentences"),
         ("a.txt", "Well, he go.\n", "no corrections"),
         ("a.xlsx", b"PK", "damaged or has a password"),

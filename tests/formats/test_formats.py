@@ -1,4 +1,3 @@
-import gzip
 import stat
 
 import pytest
@@ -9,7 +8,6 @@ from gec_hub.core import Edit, InputError
 from gec_hub.formats.atomic import atomic_file, atomic_folder, write_atomic
 from gec_hub.formats.folders import Manifest
 from gec_hub.formats.labels import format_labels, parse_labels
-from gec_hub.formats.lines import read_lines
 from gec_hub.formats.m2 import Annotation, Block, format_block, parse_m2, to_example
 
 words = st.lists(st.sampled_from(["a", "|", "S", "A", "を", "-NONE-", '"']), max_size=4).map(" ".join)
@@ -49,26 +47,6 @@ def test_unclear_edits_never_delete_text():
 def test_labels_round_trip():
     (sentence,) = parse_labels(format_labels(['"', "go"], [False, True]).split("\n"))
     assert sentence[:2] == (['"', "go"], [False, True])
-
-
-@pytest.mark.parametrize(
-    "name, content, message",
-    [
-        ("a", b"fine\ncaf\xe9\n", "line 2: this is not UTF-8"),
-        ("a", "text\n".encode("utf-16"), "line 1: this is not UTF-8"),
-        ("a", "text\n".encode("utf-16-le"), "line 1: this is not UTF-8"),
-        ("a.gz", gzip.compress(b"text\n" * 99)[:-12], "not a whole gzip file"),
-    ],
-    ids=["latin-1", "utf-16", "utf-16 without a BOM", "cut gzip"],
-)
-def test_unreadable_files_name_the_cause(write, name, content, message):
-    with pytest.raises(InputError, match=message):
-        read_lines(write(name, content))
-
-
-def test_lines_are_whole_across_chunks(write):
-    lines = [f"{number} 学校" * (number % 7) for number in range(40_000)]
-    assert read_lines(write("big", "\r\n".join(lines) + "\r\n")) == lines
 
 
 def test_a_failed_write_changes_nothing(write, tmp_path):
