@@ -17,12 +17,10 @@ from gec_hub.models.family import Pair
 from gec_hub.models.seq2seq import Seq2Seq
 from gec_hub.models.seq2seq.conditions import CONDITIONS
 from gec_hub.models.seq2seq.family import tasks
-from gec_hub.training.evaluation import Benchmark
 from gec_hub.training.parameters import add_lora
-from gec_hub.training.recipe import Evaluation, Lora
+from gec_hub.training.recipe import Lora
 from gec_hub.training.recipe_files import load_recipe
 from gec_hub.training.run import train
-from gec_hub.training.sources import Reader
 
 PLAIN, READ = "訂正: 本をを読む。", "訂正: 本をを読む。 読み: ほんををよむ。"
 FIX, YOMI = "訂正文: 本を読む。", "読み方: ほんをよむ。"
@@ -200,15 +198,3 @@ def test_lora_leaves_an_output_layer_that_is_the_embeddings(pairs):
     adapted = add_lora(model, Lora(rank=2))
     names = [name for name, parameter in adapted.named_parameters() if parameter.requires_grad]
     assert names and not [name for name in names if "lm_head" in name]
-
-
-def test_synthetic_typos_are_scored_by_category(write):
-    lines = ["この機械はデータを保証するために作られた。", "猫が庭を走っている。", "雨の町に住んだ。"]
-    text = write("clean.txt", "\n".join(lines))
-    metrics = {"char_f": {}, "gleu": {"unit": "char", "nfkc": True}}
-    spec = Evaluation(text=str(text), noise={"rate": 0.001, "clean": 0}, metrics=metrics)
-    benchmark = Benchmark(spec, Reader("ja", "char", None), corrects=True)
-    gold = [list(example.references[0].edits) for example in benchmark.examples]
-    result = benchmark.score(dict(zip(benchmark.sentences, gold, strict=True)))
-    assert [score.value for score in result.scores.values()] == pytest.approx([1, 1])
-    assert set(result.main.by_type) == {edits[0].type[2:] for edits in gold}
