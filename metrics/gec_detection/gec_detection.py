@@ -1,6 +1,9 @@
 """The `detection` metric of gec_hub, for `evaluate.load`."""
 
-from gec_hub.hub import evaluate_metric
+try:
+    from gec_hub.hub import evaluate_metric
+except ModuleNotFoundError as error:
+    raise ImportError("this metric needs gec_hub; install it from its repository or wheel") from error
 
 
 class GecDetection(evaluate_metric.GecMetric):

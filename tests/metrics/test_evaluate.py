@@ -1,4 +1,7 @@
+import json
+import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import evaluate
 import pytest
@@ -6,10 +9,12 @@ import pytest
 import gec_hub
 from gec_hub.core import Edit, InputError, Reference
 from gec_hub.formats.lines import read_lines
-from gec_hub.hub.evaluate_registry import MODULES, module_source
+from gec_hub.hub.evaluate_registry import MODULES, space_files
+from gec_hub.metrics.registry import METRICS as CLASSES
 from gec_hub.sample import FOLDER
 
 METRICS = Path(__file__).parents[2] / "metrics"
+PLAIN = [name for name, metric in MODULES.items() if not CLASSES[metric].needs_model]
 
 
 def load(name):
@@ -17,8 +22,15 @@ def load(name):
 
 
 @pytest.mark.parametrize("name", MODULES)
+def test_each_folder_is_a_static_space_that_asks_for_no_package(name):
+    files = {path.name: path.read_text() for path in (METRICS / name).iterdir() if path.is_file()}
+    assert "\nsdk: static\n" in files.pop("README.md")
+    assert files == space_files(name)
+    assert evaluate.loading.get_imports(str(METRICS / name / f"{name}.py")) == []
+
+
+@pytest.mark.parametrize("name", PLAIN)
 def test_registered_names_load_anywhere_and_agree_with_score(name, cli, tmp_path, monkeypatch):
-    assert (METRICS / name / f"{name}.py").read_text() == module_source(name)
     monkeypatch.chdir(tmp_path)
     cli("register")
     sources, predictions, *columns = (
@@ -28,7 +40,20 @@ def test_registered_names_load_anywhere_and_agree_with_score(name, cli, tmp_path
     module = evaluate.load(name)
     assert module.name == name
     expected = gec_hub.score(predictions, metric=MODULES[name], **given).main.to_dict()
-    assert module.compute(predictions=predictions, **given) == expected
+    assert module.compute(predictions=predictions, by_type=True, **given) == expected
+    module.add_batch(predictions=predictions, **given)
+    assert module.compute(by_type=True) == expected
+
+
+def test_a_trainer_can_log_and_save_any_result(capsys):
+    from transformers.trainer_pt_utils import log_metrics
+
+    given = {"sources": ["a x", "c x"], "predictions": ["a b", "c e"], "references": ["a b", "c d"]}
+    assert all(isinstance(value, float | int | str) for value in load("gec_m2").compute(**given).values())
+    result = load("gec_m2").compute(**given, bootstrap=10, sentences=True, by_type=True)
+    log_metrics(SimpleNamespace(is_world_process_zero=lambda: True), "eval", result)
+    assert re.search(r"value += +0.5\n", capsys.readouterr().out)
+    assert json.loads(json.dumps(result))["by_type"]["R"]["tp"] == 1
 
 
 def test_ragged_references_are_never_split_into_characters():
@@ -74,7 +99,7 @@ def test_mistakes_are_explained_and_leave_the_module_usable():
     with pytest.raises(InputError, match="the sources are needed"):
         module.compute(predictions=["a b c d"], references=["a b c d"])
     with pytest.raises(InputError, match="1 sources, 2 predictions"):
-        module.compute(sources=["a"], predictions=["a", "b"], references=["a"])
+        module.add_batch(sources=["a"], predictions=["a", "b"], references=["a"])
     assert module.compute(sources=["a"], predictions=["a b c d"], references=["a b c d"])["value"] == 1
 
 
@@ -91,7 +116,7 @@ def test_official_score_from_a_file_a_task_and_a_dataset(shared):
         assert (result["tp"], result["fp"], result["fn"]) == (772, 1172, 1793), given.keys()
 
 
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", PLAIN)
 def test_the_cards_example_prints_what_it_says(name, cli, capsys):
     cli("register")
     code = (METRICS / name / "README.md").read_text().split("```python\n")[1].split("```")[0]
