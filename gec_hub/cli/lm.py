@@ -4,20 +4,24 @@ import argparse
 import sys
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json, print_table
-from gec_hub.core import LANGUAGES, InputError
+from gec_hub.cli.writing import OutputFile
+from gec_hub.core import InputError
 from gec_hub.formats.lines import iter_lines
+from gec_hub.text import language_code
 
 
 def _add_symbol_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unit", choices=["word", "char"], default="word", help="default: word")
     parser.add_argument(
-        "--lang", choices=LANGUAGES, help="tokenise raw text of this language (default: split at spaces)"
+        "--lang",
+        type=language_code,
+        metavar="CODE",
+        help="tokenise raw text of this language (default: split at spaces)",
     )
     parser.add_argument("--classes", metavar="FILE", help="model classes: a word and its class on each line")
 
@@ -47,7 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     export = action("export", _export, "write a model as an ARPA file")
     export.add_argument("model", help="a model's folder")
-    export.add_argument("--out", required=True, metavar="FILE", help="a new file, gzipped if it ends in .gz")
+    export.add_argument(
+        "--out", required=True, type=OutputFile, metavar="FILE", help="gzipped if it ends in .gz"
+    )
 
     measure = action("perplexity", _perplexity, "measure a model's perplexity on text")
     measure.add_argument("model", help="a model's folder, an ARPA file or a causal model on the Hub")
@@ -108,8 +114,6 @@ def _import(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from gec_hub.lm import NgramModel
 
-    if Path(args.out).is_file():
-        raise InputError("this already exists; delete it or name a new file", args.out)
     model = NgramModel(args.model)
     model.to_arpa(args.out)
     _print_sizes(args, model.sizes)

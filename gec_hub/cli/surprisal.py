@@ -2,13 +2,15 @@
 
 import argparse
 import math
-from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gec_hub.cli.output import add_json_option, print_json
 from gec_hub.core import batched
 from gec_hub.formats.lines import iter_lines
+
+if TYPE_CHECKING:
+    from gec_hub.lm import LanguageModel
 
 MEASURES = ("surprisal", "per_token", "slor", "shortfall")
 MODEL_HELP = "a folder from `gec-hub lm`, an ARPA file or a causal model on the Hub"
@@ -23,20 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
 
 
-def _tokens(model: Any, lines: Sequence[str], scores: Any) -> Iterator[list[tuple[str, float]]]:
-    from gec_hub.lm.surprisal import BITS
-
-    bits = (scores.log10 * -BITS).tolist()
-    for line, start, end in zip(lines, scores.offsets, scores.offsets[1:], strict=False):
-        yield list(zip(model.tokens(line), bits[start:end], strict=True))
-
-
-def _print_batch(args: argparse.Namespace, model: Any, measure: str, lines: list[str], first: int) -> None:
-    from gec_hub.lm.surprisal import measures_of
+def _print_batch(
+    args: argparse.Namespace, model: "LanguageModel", measure: str, lines: list[str], first: int
+) -> None:
+    from gec_hub.lm.surprisal import measures_of, token_surprisals
 
     scores = model.score(lines)
     if args.tokens and not args.json:
-        for number, tokens in enumerate(_tokens(model, lines, scores), first):
+        for number, tokens in enumerate(token_surprisals(model, lines, scores), first):
             cells = (f"{number}\t{bits:.4f}\t{' '.join(token.split())}\n" for token, bits in tokens)
             print("".join(cells), end="")
         return
@@ -45,7 +41,7 @@ def _print_batch(args: argparse.Namespace, model: Any, measure: str, lines: list
     if not args.json:
         print("\n".join(["%.4f\t%d\t%.4f\t%.4f\t%.4f\t%.4f\t%s" % row for row in rows]))  # noqa: UP031
         return
-    by_token = _tokens(model, lines, scores)
+    by_token = token_surprisals(model, lines, scores)
     for *figures, line in rows:
         named = zip(("fluency", *found._fields), figures, strict=True)
         record = {"text": line, "measure": measure} | {key: None if math.isnan(x) else x for key, x in named}

@@ -1,14 +1,13 @@
 """Writing a model as an ARPA file, which KenLM and SRILM read."""
 
-import gzip
-from typing import IO, cast
+from typing import IO
 
 import numpy as np
 from numba import njit
 
 from gec_hub.core.jit import kernel
-from gec_hub.formats.atomic import atomic_file
 from gec_hub.formats.lines import StrPath
+from gec_hub.formats.outputs import open_output
 from gec_hub.lm.arcs import TARGET, VALUE
 from gec_hub.lm.automaton import BACKOFF
 from gec_hub.lm.table import NgramTable
@@ -81,10 +80,5 @@ def _write(file: IO[bytes], model: NgramTable, states: np.ndarray) -> None:
 
 def write_arpa(path: StrPath, model: NgramTable, states: np.ndarray) -> None:
     """Gzipped if the name ends in `.gz`."""
-    with (
-        atomic_file(path) as partial,
-        gzip.open(partial, "wb", compresslevel=1)
-        if str(path).endswith(".gz")
-        else partial.open("wb") as file,
-    ):
-        _write(cast(IO[bytes], file), model, states)
+    with open_output(path, compression=1) as file:
+        _write(file, model, states)

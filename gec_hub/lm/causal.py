@@ -1,9 +1,9 @@
 """Any causal model on the Hugging Face Hub, or in a folder, as a LanguageModel."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +12,12 @@ import torch
 from gec_hub.checkpoints.texts import load_pretrained
 from gec_hub.core import InputError
 from gec_hub.lm.protocol import Scores, offsets_of
+from gec_hub.lm.trees import Tree, grow_trees
 
 WINDOW = 1024
 """The most tokens in one forward pass, which bounds the memory that the logits take."""
+_NODES = 256
+"""The most tokens in a branching tree. Attention costs little beside them, and no local window is shorter."""
 _SAMPLES, _SAMPLE_LENGTH = 48, 24
 
 
@@ -35,13 +38,17 @@ def _windows(ids: list[int], size: int, offset: int) -> Iterator[_Window]:
         done = end
 
 
-def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:
-    windows = sorted(windows, key=lambda window: -len(window.ids))
-    start = 0
-    while start < len(windows):
-        rows = WINDOW // len(windows[start].ids)
-        yield windows[start : start + rows]
-        start += rows
+def _batches(trees: Iterable[Tree]) -> Iterator[list[Tree]]:
+    """Trees of like size. One that is too large to branch is never put with those that may."""
+    for _, group in groupby(
+        sorted(trees, key=lambda tree: -len(tree.tokens)), lambda tree: len(tree.tokens) > _NODES
+    ):
+        left = list(group)
+        start = 0
+        while start < len(left):
+            rows = WINDOW // len(left[start].tokens)
+            yield left[start : start + rows]
+            start += rows
 
 
 class CausalModel:
@@ -73,6 +80,32 @@ class CausalModel:
         inputs = torch.tensor(rows, device=self.model.device)
         return self.model(inputs, attention_mask=torch.ones_like(inputs), use_cache=False).logits
 
+    @torch.inference_mode()
+    def _tree_logits(self, trees: Sequence[Tree]) -> torch.Tensor:
+        width, device = len(trees[0].tokens), self.model.device
+        rows = [(tree.tokens + [self.start] * width)[:width] for tree in trees]
+        if all(len(tree.paths) == 1 for tree in trees):
+            # Padding on the right needs no mask: no scored token can see it.
+            return self._logits(rows)
+        visible = torch.from_numpy(np.stack([tree.visible(width) for tree in trees])[:, None])
+        mask = torch.zeros(visible.shape, dtype=self.model.dtype).masked_fill(~visible, -torch.inf)
+        depths = torch.tensor([(tree.depths + [0] * width)[:width] for tree in trees], device=device)
+        inputs = torch.tensor(rows, device=device)
+        return self.model(inputs, attention_mask=mask.to(device), position_ids=depths, use_cache=False).logits
+
+    @cached_property
+    def _reads_trees(self) -> bool:
+        """Whether the model obeys a mask and positions. Recurrent models do not, nor those with ALiBi."""
+        last = self.tokenizer.vocab_size - 1
+        lines = [[self.start, last - 2, last - 1], [self.start, last, last - 2]]
+        (tree,) = grow_trees(lines, _NODES)
+        try:
+            branched = self._tree_logits([tree])[0, tree.paths[1]]
+        except (TypeError, ValueError, RuntimeError, IndexError):
+            return False
+        alone = self._logits(lines[1:])[0]
+        return bool((branched - alone).abs().max() <= 1e-4 * alone.abs().max())
+
     def _looks_ahead(self) -> bool:
         """Masked models load as causal ones without complaint, and then read the token to predict."""
         last = self.tokenizer.vocab_size - 1
@@ -102,17 +135,13 @@ class CausalModel:
             for ids, offset in zip(encoded, offsets.tolist(), strict=False)
             for window in _windows([self.start, *ids], self.window, offset)
         ]
-        for batch in _batches(windows):
-            # Padding on the right needs no mask: no scored token can see it.
-            width = len(batch[0].ids)
-            rows = [(window.ids + [self.start] * width)[: width - 1] for window in batch]
-            for window, logits in zip(batch, self._logits(rows), strict=True):
-                stop = len(window.ids) - 1
-                targets = torch.tensor(window.ids[-window.fresh :], device=logits.device)
-                losses = torch.nn.functional.cross_entropy(
-                    logits[stop - window.fresh : stop].float(), targets, reduction="none"
-                )
-                nats[window.end - window.fresh : window.end] = losses.cpu().numpy()
+        size = min(_NODES, self.window) if self._reads_trees else 0
+        for batch in _batches(grow_trees([window.ids[:-1] for window in windows], size)):
+            for tree, logits in zip(batch, self._tree_logits(batch), strict=True):
+                log_probabilities = logits[: len(tree.tokens)].log_softmax(-1, dtype=torch.float32)
+                for number, path in tree.paths.items():
+                    ids, fresh, end = windows[number]
+                    nats[end - fresh : end] = -log_probabilities[path[-fresh:], ids[-fresh:]].cpu().numpy()
         return Scores(np.fromiter(chain.from_iterable(encoded), np.int32), nats / -math.log(10), offsets)
 
     @cached_property

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gec_hub.core import InputError, Language, LimitError, Unit, batched
+from gec_hub.core import InputError, LimitError, Unit, batched
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.lm.vocabulary import END, SPECIALS, Vocabulary, split
-from gec_hub.text import guess_language, split_sentences, tokenize
+from gec_hub.text import get_language, identify_language
 
 MAX_TOKENS = (1 << 31) - 1
 
@@ -28,9 +28,10 @@ def read_classes(path: StrPath) -> dict[str, str]:
     return classes
 
 
-def sentences_of(paragraphs: Iterable[str], language: Language) -> Iterator[str]:
+def sentences_of(paragraphs: Iterable[str], language: str) -> Iterator[str]:
+    sentences = get_language(language).sentences
     for text in paragraphs:
-        yield from (text[start:end] for start, end in split_sentences(text, language))
+        yield from (text[start:end] for start, end in sentences(text))
 
 
 class Encoder:
@@ -40,7 +41,7 @@ class Encoder:
     """
 
     def __init__(
-        self, unit: Unit = "word", language: Language | None = None, classes: Mapping[str, str] | None = None
+        self, unit: Unit = "word", language: str | None = None, classes: Mapping[str, str] | None = None
     ):
         self.unit, self.language, self.symbols = unit, language, Vocabulary()
         self._members = self.symbols
@@ -56,7 +57,8 @@ class Encoder:
         if self.unit == "char":
             return [" ".join("".join(line.split())) for line in lines]
         if self.language:
-            return [" ".join([token.text for token in tokenize(line, self.language)]) for line in lines]
+            words = get_language(self.language).split
+            return [" ".join(words(line)) for line in lines]
         return lines
 
     def _symbols_of(self, members: np.ndarray) -> np.ndarray:
@@ -89,14 +91,14 @@ class Encoder:
         return ids
 
     def check_segmented(self, lines: Sequence[str]) -> None:
-        """Refuse raw Japanese or Chinese where each line would be taken for one word."""
+        """Refuse a language written without spaces where each line would be taken for one word."""
         sample = " ".join(line[:1000] for line in lines)
         if self.unit == "word" and not self.language and len(sample) > 6 * len(sample.split()) + len(lines):
-            language = guess_language(sample)
-            if language != "en":
+            language = identify_language(sample)
+            if not language.spaced:
                 raise InputError(
                     "this text has no spaces between its words; split it, or build or import the model "
-                    f"with --lang {language} or --unit char"
+                    f"with --lang {language.code} or --unit char"
                 )
 
     def save(self, folder: Path) -> dict[str, Any]:

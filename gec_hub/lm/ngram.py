@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gec_hub.formats.folders import Manifest, new_folder
+from gec_hub.formats.inputs import reading
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.arcs import VALUE
 from gec_hub.lm.arpa_reader import read_arpa
@@ -60,7 +61,8 @@ class NgramModel(NgramTable):
         return cls(folder)
 
     def to_arpa(self, path: StrPath) -> None:
-        write_arpa(path, self, self.automaton.states)
+        with reading(self.folder.iterdir()):
+            write_arpa(path, self, self.automaton.states)
 
     def score(self, lines: Sequence[str]) -> Scores:
         ids = self.encoder.encode(lines)

@@ -1,7 +1,7 @@
 """Surprisal, in bits, and the measures of a sentence's fluency that follow from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,15 @@ def measures_of(model: LanguageModel, scores: Scores) -> Measures:
     divisor = np.where(scores.lengths > 0, scores.lengths, np.nan)
     sums = surprisal, scores.per_line(gains), scores.per_line(np.maximum(-gains, 0))
     return Measures(scores.lengths, surprisal, *(total / divisor for total in sums))
+
+
+def token_surprisals(
+    model: LanguageModel, lines: Sequence[str], scores: Scores
+) -> Iterator[list[tuple[str, float]]]:
+    """Each line's tokens, with their surprisal."""
+    bits = (scores.log10 * -BITS).tolist()
+    for line, start, end in zip(lines, scores.offsets, scores.offsets[1:], strict=False):
+        yield list(zip(model.tokens(line), bits[start:end], strict=True))
 
 
 def measure_lines(model: LanguageModel, lines: Sequence[str]) -> Measures:

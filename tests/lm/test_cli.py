@@ -36,7 +36,7 @@ def test_nothing_is_overwritten(cli, model, write):
     mine = write("mine/notes.txt", "keep")
     for out in (mine, mine.parent, model):
         assert "already exists" in cli("lm", "build", "--out", out, stdin=TEXT).err
-    assert "already exists" in cli("lm", "export", model, "--out", mine).err
+    assert "also an input" in cli("lm", "export", model, "--out", model / "config.json").err
     assert mine.read_text() == "keep"
 
 

@@ -5,7 +5,15 @@ import numpy as np
 import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import BertConfig, BertLMHeadModel, GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    BertConfig,
+    BertLMHeadModel,
+    GPT2Config,
+    GPT2LMHeadModel,
+    PreTrainedTokenizerFast,
+)
 
 from gec_hub.core import InputError
 from gec_hub.lm import NgramModel, load
@@ -45,6 +53,29 @@ def test_a_batch_scores_as_each_token_does_alone(folder):
     scores = model.score(lines)
     assert scores.lengths.tolist() == [3, 0, 1, 7, 2]
     assert scores.log10 == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes", "reads_trees"),
+    [
+        ("gpt2", {"n_embd": 16, "n_layer": 1, "n_head": 2}, True),
+        (
+            "llama",
+            {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16},
+            True,
+        ),
+        ("bloom", {"hidden_size": 16, "n_layer": 1, "n_head": 2}, False),
+    ],
+)
+def test_lines_that_begin_alike_score_as_they_do_alone(tokenizer, kind, sizes, reads_trees):
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(kind, vocab_size=len(WORDS), initializer_range=0.3, **sizes)
+    model, rng = CausalModel(AutoModelForCausalLM.from_config(config), tokenizer), np.random.default_rng(0)
+    lines = [" ".join(rng.choice(list("ab"), size)) for size in [*rng.integers(12, size=120), 300]]
+    lines.append(lines[-1][:-20])
+    assert model._reads_trees == reads_trees
+    alone = np.concatenate([model.score([line]).log10 for line in lines])
+    assert model.score(lines).log10 == pytest.approx(alone, abs=1e-4)
 
 
 def test_a_long_line_is_scored_once_in_overlapping_windows(folder):
