@@ -38,6 +38,7 @@ class Metric(ABC):
     hypothesis_kind: ClassVar[str] = "text"
     needs_references: ClassVar[bool] = True
     """A reference-free metric reads only `gold.sources`."""
+    higher_is_better: ClassVar[bool] = True
     needs_model: ClassVar[bool] = False
     """Whether scoring runs a neural model, which may have to be downloaded."""
 

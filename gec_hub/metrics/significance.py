@@ -1,5 +1,6 @@
 """Bootstrap intervals and paired tests over sentences (Koehn 2004)."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,19 +13,19 @@ MAX_SAMPLES = 100_000
 _CELLS = 1 << 22
 
 
-def bootstrap(metric: Metric, statistics: Any, samples: int) -> tuple[float, ...]:
-    """The metric's value on each resample. The resamples depend only on the number of sentences."""
-    if not 0 < samples <= MAX_SAMPLES:
+def resamples(size: int, samples: int) -> Iterator[np.ndarray]:
+    """Rows of sentence numbers, a few at a time. They depend only on the number of sentences."""
+    if not 0 <= samples <= MAX_SAMPLES:
         raise LimitError(f"the number of bootstrap samples must be from 1 to {MAX_SAMPLES:,}")
-    size = len(metric.gold.sources)
     # RandomState's stream is frozen across NumPy versions, so stored samples pair with new ones.
     generator, batch = np.random.RandomState(SEED), max(1, _CELLS // size)
-    values = [
-        metric.resample(
-            statistics, generator.randint(size, size=(min(batch, samples - done), size), dtype=np.int32)
-        )
-        for done in range(0, samples, batch)
-    ]
+    for done in range(0, samples, batch):
+        yield generator.randint(size, size=(min(batch, samples - done), size), dtype=np.int32)
+
+
+def bootstrap(metric: Metric, statistics: Any, samples: int) -> tuple[float, ...]:
+    """The metric's value on each resample."""
+    values = [metric.resample(statistics, rows) for rows in resamples(len(metric.gold.sources), samples)]
     return tuple(np.concatenate(values).round(7).tolist())
 
 
