@@ -17,7 +17,6 @@ from gec_hub.core.validation import validated
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import get_family, saving
 from gec_hub.models.family import CorrectorFamily, Family
-from gec_hub.models.int8 import is_x86, quantise
 from gec_hub.models.locate import locate, read_config
 from gec_hub.training.evaluation import Benchmark, choose, predict
 from gec_hub.training.folder import RunFolder
@@ -76,7 +75,7 @@ def _train(
     family, network = (
         _continued(kind, recipe) if options is None else _created(kind, options, recipe, streams, counted)
     )
-    precision = _precision(accelerator, recipe, family)
+    precision = "fp32" if accelerator.mixed_precision == "no" else str(accelerator.mixed_precision)
     family.shard = True
     _check_thresholds(family, recipe)
 
@@ -127,16 +126,6 @@ def _train(
             )
             folder.finish()
     return results if accelerator.is_main_process else []
-
-
-def _precision(accelerator: Accelerator, recipe: Recipe, family: Family) -> str:
-    """Put the frozen layers in 8 bits if that is asked for and pays, and say what the run computes in."""
-    if accelerator.mixed_precision != "no":
-        return str(accelerator.mixed_precision)
-    if recipe.precision != "int8" or not is_x86(accelerator.device):
-        return "fp32"
-    quantise(family, [layer for layer in family.model.modules() if not trainable(layer)])
-    return "fp32, with frozen layers in int8"
 
 
 def _adapted(family: Family, recipe: Recipe) -> tuple[Family, Any]:

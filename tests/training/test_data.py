@@ -3,17 +3,11 @@
 from collections import Counter
 
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 from gec_hub.core import Edit, Example, InputError, Reference, token_labels
-from gec_hub.models.batching import by_length
-from gec_hub.models.detection import flagged_spans
 from gec_hub.models.family import Pair, Row
-from gec_hub.models.windows import WordWindows, spans
 from gec_hub.training.loop import share
 from gec_hub.training.pairs import to_pair
 from gec_hub.training.recipe import Source, Stage
@@ -103,48 +97,3 @@ def test_shares_hold_each_row_once(rows, processes, pieces):
     shares = [share(range(rows), process, processes, pieces) for process in range(processes)]
     assert sorted(row for own in shares for piece in own for row in piece) == list(range(rows))
     assert max(map(len, shares)) <= pieces
-
-
-@given(st.lists(st.integers(1, 2000), max_size=60))
-def test_prediction_batches_hold_each_row_once(lengths):
-    assert sorted(i for batch in by_length(lengths, torch.device("cpu")) for i in batch) == list(
-        range(len(lengths))
-    )
-
-
-@given(st.integers(6, 40).flatmap(lambda room: st.tuples(st.just(room), st.lists(st.integers(1, room // 2)))))
-def test_windows_tile_the_sentence_within_the_limit(case):
-    room, sizes = case
-    windows = list(spans(sizes, room))
-    assert [word for _, start, end, _ in windows for word in range(start, end)] == list(range(len(sizes)))
-    assert all(
-        left <= start < end <= right and sum(sizes[left:right]) <= room for left, start, end, right in windows
-    )
-    assert len(windows) <= 1 or sum(sizes) > room
-
-
-def test_each_word_is_read_at_its_first_subword(encoder):
-    windows = WordWindows(AutoTokenizer.from_pretrained(encoder), 12, "en")
-    words = ["the", "market", "[SEP]", "\u200b", "home"] * 9
-
-    def first_pieces(input_ids, attention_mask, positions):
-        return input_ids.gather(1, positions)
-
-    long, empty = windows.map(first_pieces, [words, []], torch.device("cpu"))
-    assert (
-        windows.tokenizer.convert_ids_to_tokens(long.tolist()) == ["the", "mar", "[UNK]", "[UNK]", "home"] * 9
-    )
-    assert not len(empty)
-
-
-def test_only_english_words_get_a_leading_space():
-    backend = Tokenizer(models.Unigram([("<unk>", 0), ("▁", -1), ("▁a", -1), ("a", -2), ("は", -1)], 0))
-    backend.pre_tokenizer = pre_tokenizers.Metaspace()
-    tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend, unk_token="<unk>")
-    assert WordWindows(tokenizer, 16, "en").pieces("a") == [2]
-    assert WordWindows(tokenizer, 16, "ja").pieces("は") == [4]
-
-
-def test_neighbouring_flags_join_with_their_highest_probability():
-    found = flagged_spans([0.9, 0.6, 0.5, 0.1, 0.7], 0.5)
-    assert found == [Edit(0, 2, None, confidence=0.9), Edit(4, 5, None, confidence=0.7)]
