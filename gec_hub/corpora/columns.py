@@ -1,202 +1,211 @@
-"""Which columns of a user's table hold the sources and their corrections."""
+"""Which columns of a table hold the sources and their corrections. Headings propose, and cells decide."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from gec_hub.core import InputError
+from gec_hub.corpora.headings import Headings, Wanted, metadata_key, names_a_column, read_headings
+from gec_hub.corpora.likeness import NEAR, is_finished, is_label, resembles, says_correct, similarity
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.tables import Row
 
-_FILLER = r"(?:the|a|text|sentences?|version|form|teachers?|students?|pupils?|learners?|my|s|\d+)"
-_TARGET = (
-    r"targets?|tgt|trg|references?|refs?|corrections?|corrected|correct|cor|right|fix|fixed|after|output|"
-    r"post|good|revised|revision|edited|rewrite|rewritten|should be|"
-    r"訂正後?|修正後?|添削後?|正用|正解|正しい|正文|"
-    r"正确|正確|改正后?|改正後|修改后?|修改後|纠正|糾正|订正|改后"
-)
-_SOURCE = (
-    r"sources?|src|original|orig|incorrect|wrong|erroneous|ungrammatical|uncorrected|before|input|pre|bad|"
-    r"wrote|written|what(?: \w+){0,2} wrote|"
-    r"原文|元の|誤用|誤文|誤り|訂正前|修正前|添削前|原句|病句|错句|錯句|错误|錯誤|修改前"
-)
-# From the surest name of a source column to the least sure.
-_SOURCES = (
-    _SOURCE,
-    r"(?:(?:students?|pupils?|learners?) (?:s )?)?(?:sentence|text|answer)s?|文|句子|作文",
-    "errors?|mistakes?",
-)
-_METADATA = {
-    "l_1": "first_language",
-    "native_language": "first_language",
-    "cefr": "level",
-    "error_type": "category",
-}
 _REMEDY = (
     "add a first row that heads them `source` and `target`, or name them with --source-column and "
     "--target-column (source_column= and target_columns= in Python)"
 )
 _TITLE_ROWS = 20
 
-Name = str | int
-"""A column's heading, or its number from 1."""
-
 
 class Columns(NamedTuple):
-    """`header` is the line that names the columns, or 0. Only `others` may hold text beyond these."""
-
     source: int
     targets: list[int]
     others: dict[int, str]
+    """The key in `metadata` of each other column."""
     header: int = 0
+    """The line that names the columns, or 0."""
+    copies: Sequence[int] = ()
+    """The other columns that hold versions of the sentences, such as a system's output."""
 
-
-def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?=\d)", " ", unicodedata.normalize("NFKC", name))
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", spaced.casefold())))
-
-
-def _named(names: Sequence[str], pattern: str) -> list[int]:
-    full = re.compile(rf"(?:{_FILLER} )*(?:{pattern})(?:の?文|的?句子)?(?: {_FILLER})*")
-    return [index for index, name in enumerate(names) if len(name) < 60 and full.fullmatch(_words(name))]
-
-
-def _chosen(names: Sequence[str], wanted: Sequence[Name]) -> list[int]:
-    folded = [name.casefold() for name in names]
-    found = [
-        folded.index(key) if key in folded else int(key) - 1 if key.isdecimal() else -1
-        for key in (str(name).strip().casefold() for name in wanted)
-    ]
-    return found if all(0 <= index < len(names) for index in found) else []
-
-
-def match_names(
-    names: Sequence[str], source: Name | None, targets: Sequence[Name], line: int, path: StrPath
-) -> Columns | None:
-    """The columns, if these are the names of a source and at least one correction."""
-    references = _chosen(names, targets) if targets else _named(names, _TARGET)
-    if not references:
-        return None
-    tiers = [_chosen(names, [source])] if source else [_named(names, pattern) for pattern in _SOURCES]
-    sources = next(filter(None, ([index for index in tier if index not in references] for tier in tiers)), [])
-    if len(sources) > 1:
-        both = " and ".join(repr(names[index]) for index in sources)
-        raise InputError(
-            f"{both} could each be the source; rename one, or name it with --source-column", path, line
-        )
-    if not sources:
-        return None
-    keys = {index: _words(name).replace(" ", "_") for index, name in enumerate(names)}
-    known = {index: _METADATA.get(key, key) for index, key in keys.items()}
-    standard = {"id", "language", "level", "first_language", "category"}
-    others = {
-        index: known[index] if known[index] in standard else name or f"column {index + 1}"
-        for index, name in enumerate(names)
-        if index not in (*sources, *references)
-    }
-    return Columns(sources[0], references, others, line)
+    @property
+    def width(self) -> int:
+        return max(self.source, *self.targets, *self.others) + 1
 
 
 def _cell(row: Row, index: int) -> str:
     return row.cells[index] if index < len(row.cells) else ""
 
 
-def _likeness(rows: Sequence[Row], source: int, target: int) -> float:
-    """How much a column resembles the source's, as a correction does. An empty column is no evidence."""
-    from rapidfuzz.distance import Indel
+class _Tally(NamedTuple):
+    """How many of a column's cells resemble their source, call it correct, or do neither."""
 
-    pairs = [(_cell(row, source)[:500], _cell(row, target)[:500]) for row in rows]
-    scores = sorted(Indel.normalized_similarity(*pair) for pair in pairs if all(pair)) or [1.0]
-    return scores[len(scores) * 3 // 4]
+    alike: int
+    marks: int
+    unlike: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], source: int, target: int) -> "_Tally":
+        pairs = [pair for row in rows if all(pair := (_cell(row, source), _cell(row, target)))]
+        alike = sum(resembles(*pair) for pair in pairs if not says_correct(pair[1]))
+        marks = sum(says_correct(text) for _, text in pairs)
+        return cls(alike, marks, len(pairs) - alike - marks)
+
+    @property
+    def mostly_alike(self) -> bool:
+        return self.alike > 0 and 2 * self.alike >= self.unlike
+
+
+def _could_be_header(row: Row) -> bool:
+    """Headings are not sentences, and at least two are short."""
+    cells = row.cells
+    return sum(len(cell) < 60 for cell in cells) > 1 and not any(c[5:].endswith((".", "。")) for c in cells)
 
 
 def _looks_like_names(row: Row) -> bool:
-    return all(
-        len(cell.split()) <= 4 and len(cell) <= 30 and cell[-1:] not in tuple(".?!。？！")
-        for cell in row.cells
-    )
+    return all(len(cell.split()) <= 4 and len(cell) <= 30 and not is_finished(cell) for cell in row.cells)
+
+
+def _is_pair(row: Row) -> bool:
+    """Whether it has a sentence beside a changed copy of it, or beside a mark that it is correct."""
+    texts = [cell for cell in row.cells[:50] if sum(map(str.isalpha, cell)) > 3 and not is_label(cell)]
+    if any(map(says_correct, row.cells)) and any(map(is_finished, texts)):
+        return True
+    return any(0.7 < similarity(*both) < 1 for both in combinations(texts, 2))
+
+
+def is_header(row: Row, wanted: Wanted) -> bool:
+    """Whether a row among the pairs heads another table, as where files or weeks were put together."""
+    return _could_be_header(row) and bool(read_headings(row.cells, Wanted() if wanted.numbered else wanted))
+
+
+def _columns(names: Sequence[str], source: int, targets: list[int], header: int) -> Columns:
+    others = {at: metadata_key(name, at) for at, name in enumerate(names) if at not in (source, *targets)}
+    return Columns(source, targets, others, header)
+
+
+def _only_source(names: Sequence[str], tier: list[int], path: StrPath, line: int) -> int:
+    if len(tier) > 1:
+        both = " and ".join(repr(names[index]) for index in tier)
+        message = f"{both} could each be the source; rename one, or name it with --source-column"
+        raise InputError(message, path, line)
+    return tier[0]
+
+
+def match_keys(keys: Sequence[str], wanted: Wanted, line: int, path: StrPath) -> Columns | None:
+    """The columns of a JSON record, if its keys name a source and at least one correction."""
+    found = read_headings(keys, wanted)
+    return found and _columns(keys, _only_source(keys, found.sources[0], path, line), found.targets[0], line)
+
+
+def _under_header(
+    header: Row, found: Headings, rows: Sequence[Row], wanted: Wanted, path: StrPath
+) -> Columns:
+    """A heading can mislead: "Ref" may hold names, "Source" a book's title, and "Correct" yes or no."""
+    names, candidates = header.cells, [at for tier in found.targets for at in tier]
+
+    def has_corrections(tier: list[int]) -> bool:
+        return any(_Tally.of(rows, source, target).alike for source in tier for target in candidates)
+
+    tier = next(filter(has_corrections, found.sources), found.sources[0])
+    source = _only_source(names, tier, path, header.line)
+    tallies = {at: _Tally.of(rows, source, at) for at in candidates}
+    if any(tally.alike for tally in tallies.values()):
+        # A column with a few remarks here may have corrections further down.
+        unfit = {at for at, (alike, *rest) in tallies.items() if not alike and 2 * sum(rest) >= len(rows)}
+    else:
+        unfit = {at for at, (_, marks, unlike) in tallies.items() if not marks and unlike > 2}
+    if not (
+        targets := next(filter(None, ([at for at in t if at not in unfit] for t in found.targets)), None)
+    ):
+        raise InputError(
+            f"{names[candidates[0]]!r} does not hold corrected versions of {names[source]!r}; write whole "
+            "sentences there, or name the right column with --target-column",
+            path,
+            header.line,
+        )
+    columns = _columns(names, source, list(wanted.targets and candidates) or targets, header.line)
+    rivals = [at for at in _copies(rows, columns) if at not in candidates]
+    if rivals and not wanted.targets and all("output" in names[at].casefold() for at in targets):
+        both = f"{names[targets[0]]!r} and {names[rivals[0]]!r}"
+        message = f"{both} could each be the correction; name it with --target-column"
+        raise InputError(message, path, header.line)
+    return columns
+
+
+def _copies(rows: Sequence[Row], columns: Columns) -> list[int]:
+    return [at for at in columns.others if _Tally.of(rows, columns.source, at).mostly_alike]
 
 
 def _without_header(rows: Sequence[Row], path: StrPath) -> Columns:
     used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
     if len(used) < 2:
         raise InputError("has one column; put each sentence's correction in a second column", path)
-    source, *targets = used
-    numbered = all(_cell(row, source).isdecimal() for row in rows[1:] or rows)
-    if numbered or (len(rows) > 2 and any(_likeness(rows, source, target) < 0.45 for target in targets)):
+    source, *rest = used
+    tallies = {at: _Tally.of(rows, source, at) for at in rest}
+    targets = [at for at, tally in tallies.items() if tally.mostly_alike or 2 * tally.unlike < len(rows)]
+    labels = sum(is_label(cell) for row in rows if len(cell := _cell(row, source)) > 1 or cell.isdecimal())
+    if not targets or 2 * labels > len(rows):
         shown = ", ".join(repr(cell[:30]) for cell in rows[0].cells[:8])
         message = f"cannot tell which columns hold the sentences and their corrections ({shown}); {_REMEDY}"
         raise InputError(message, path, rows[0].line)
-    columns = Columns(source, targets, {})
+    columns = Columns(source, targets, {at: metadata_key("", at) for at in rest if at not in targets})
     _refuse_unknown_header(rows, columns, path)
     return columns
 
 
 def _refuse_unknown_header(rows: Sequence[Row], columns: Columns, path: StrPath) -> None:
-    for row in rows[:1] if len(rows) > 1 else ():
-        unlike = _likeness([row], columns.source, columns.targets[0]) < 0.7 or not _cell(
-            row, columns.targets[0]
-        )
-        if unlike and _looks_like_names(row) and not all(map(_looks_like_names, rows[1:])):
-            message = f"this looks like a title or unknown column names; delete it, or {_REMEDY}"
-            raise InputError(message, path, row.line)
+    first, *rest = rows
+    source, target = _cell(first, columns.source), _cell(first, columns.targets[0])
+    paired = similarity(source, target) >= (NEAR if is_label(source) else 0.7) or says_correct(target)
+    if not paired and _looks_like_names(first) and not all(map(_looks_like_names, rest)):
+        message = f"this looks like a title or unknown column names; delete it, or {_REMEDY}"
+        raise InputError(message, path, first.line)
 
 
-def _without_unlike(rows: Sequence[Row], header: Row, columns: Columns, path: StrPath) -> Columns:
-    """A column headed "Correct" may hold yes or no, and one headed "Correction" a single word."""
-    unlike = [at for at in columns.targets if len(rows) > 2 and _likeness(rows, columns.source, at) < 0.3]
-    if unlike == columns.targets:
-        source, target = header.cells[columns.source], header.cells[unlike[0]]
-        message = (
-            f"{target!r} does not hold corrected versions of {source!r}; write whole sentences there, or "
-        )
-        raise InputError(message + "name the right column with --target-column", path, header.line)
-    others = columns.others | {at: header.cells[at] for at in unlike}
-    return columns._replace(targets=[at for at in columns.targets if at not in unlike], others=others)
-
-
-def _by_number(rows: Sequence[Row], source: Name, targets: Sequence[Name], path: StrPath) -> Columns | None:
+def _by_number(rows: Sequence[Row], wanted: Wanted, path: StrPath) -> Columns | None:
     """The table may still have a header, which is a row that names a source or a correction."""
-    for row in rows[:_TITLE_ROWS]:
-        if _looks_like_names(row) and _named(row.cells, "|".join((_TARGET, *_SOURCES))):
-            return match_names(row.cells, source, targets, row.line, path)
-    columns = match_names([""] * max(len(row.cells) for row in rows), source, targets, 0, path)
-    if columns:
+    headers = (row for row in _above_pairs(rows) if _looks_like_names(row) and names_a_column(row.cells))
+    line, names = next(headers, Row(0, [""] * max(len(row.cells) for row in rows)))
+    if (columns := match_keys(names, wanted, line, path)) and not line:
         _refuse_unknown_header(rows, columns, path)
     return columns
 
 
-def holds_pairs(rows: Sequence[Row], source: Name | None, targets: Sequence[Name], path: StrPath) -> bool:
-    """Whether a sheet's first rows have the headings of pairs, or a sentence beside a changed copy of it."""
-    from rapidfuzz.distance import Indel
+def _above_pairs(rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows that could be the header. One pair above it may be an example of what to write."""
+    pairs = [at for at, row in enumerate(rows[:_TITLE_ROWS]) if _is_pair(row)]
+    return rows[: pairs[1] if pairs[1:] else _TITLE_ROWS]
 
-    def is_pair(row: Row) -> bool:
-        texts = [cell[:500] for cell in row.cells[:50] if sum(map(str.isalpha, cell)) > 3]
-        return any(0.7 < Indel.normalized_similarity(*both) < 1 for both in combinations(texts, 2))
 
-    named = not all(str(name).isdecimal() for name in (source, *targets))
-    headed = named and any(
-        match_names(row.cells, source, targets, row.line, path) for row in rows[:_TITLE_ROWS]
+def holds_pairs(rows: Sequence[Row], wanted: Wanted) -> bool:
+    """Whether a sheet's first rows have the headings of pairs, or look like pairs."""
+    return any(is_header(row, wanted) for row in rows[:_TITLE_ROWS]) or 5 * sum(map(_is_pair, rows)) >= len(
+        rows
     )
-    return headed or 5 * sum(map(is_pair, rows)) >= len(rows)
 
 
-def find_columns(rows: Sequence[Row], source: Name | None, targets: Sequence[Name], path: StrPath) -> Columns:
-    """From a table's first rows. Rows above the header are titles.
+def _find(rows: Sequence[Row], wanted: Wanted, path: StrPath) -> Columns:
+    def body(start: int) -> list[Row]:
+        return list(takewhile(lambda row: not is_header(row, wanted), rows[start:]))
 
-    With no header, the first column is the source and the rest are its corrections, if they resemble it.
-    """
-    if source and targets and all(str(name).isdecimal() for name in (source, *targets)):
-        if columns := _by_number(rows, source, targets, path):
+    if wanted.numbered:
+        if columns := _by_number(rows, wanted, path):
             return columns
     else:
-        for index, row in enumerate(rows[:_TITLE_ROWS]):
-            if columns := match_names(row.cells, source, targets, row.line, path):
-                return columns if targets else _without_unlike(rows[index + 1 :], row, columns, path)
-    if source or targets:
+        for index, row in enumerate(_above_pairs(rows)):
+            if found := read_headings(row.cells, wanted):
+                return _under_header(row, found, body(index + 1), wanted, path)
+    if wanted.source or wanted.targets:
         widest = max(rows[:_TITLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
         message = f"found no source and correction columns as named; this row has {widest.cells}"
         raise InputError(message, path, widest.line)
-    return _without_header(rows, path)
+    return _without_header(body(0), path)
+
+
+def find_columns(rows: Sequence[Row], wanted: Wanted, path: StrPath) -> Columns:
+    """From a table's first rows. Rows above the header are titles.
+
+    With no header, the first column is the source, and its corrections are the columns that resemble it.
+    """
+    columns = _find(rows, wanted, path)
+    return columns._replace(copies=_copies(rows, columns))

@@ -8,8 +8,8 @@ from scipy import stats
 
 from gec_hub.core import InputError
 from gec_hub.filtering.statistics import correlation
-from gec_hub.formats.lines import StrPath, read_lines
-from gec_hub.formats.tables import parse_table
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.workbooks import read_rows
 from gec_hub.lm import LanguageModel
 from gec_hub.lm.surprisal import DIRECTIONS, choose_measure, measure_lines
 
@@ -31,7 +31,7 @@ def _find_columns(cells: Sequence[str]) -> dict[str, int]:
 
 def read_ratings(path: StrPath, split: str | None = None) -> tuple[list[str], list[float]]:
     """Sentences and their ratings, higher being better, from a table whose header names those columns."""
-    rows = parse_table(read_lines(path).__iter__, "\t", path)
+    rows = read_rows(path, "\t")
     columns = next(
         (found for row in rows if {"sentence", "rating"} <= {*(found := _find_columns(row.cells))}), None
     )

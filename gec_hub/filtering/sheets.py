@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from gec_hub.core import InputError
 from gec_hub.formats.atomic import write_atomic
-from gec_hub.formats.lines import StrPath, read_lines
-from gec_hub.formats.tables import format_csv, parse_table
+from gec_hub.formats.lines import StrPath
+from gec_hub.formats.tables import format_csv
+from gec_hub.formats.workbooks import read_rows
 
 ERRORS = {
     "alignment": "the two sentences are unrelated",
@@ -32,7 +33,7 @@ INSTRUCTIONS = "\n".join(
         *(f"  {name}: {meaning}" for name, meaning in ERRORS.items()),
         "\nOtherwise, rate the Japanese sentence alone under `fluency`:\n",
         *(f"  {grade}: {meaning}" for grade, meaning in _SCALE.items()),
-        "\nLeave `id` as it is, and save the sheet as CSV (UTF-8).\n",
+        "\nLeave `id` as it is, and save the sheet as CSV or as .xlsx.\n",
     ]
 )
 _ANSWERS = ("id", "error", "fluency")
@@ -69,7 +70,7 @@ def _rating(error: str, fluency: str, path: StrPath, line: int) -> Rating | None
 
 def read_sheet(path: StrPath, ids: Collection[str]) -> dict[str, Rating]:
     """One rater's ratings by id. Rows that were left blank are left out."""
-    rows = parse_table(read_lines(path).__iter__, ",", path)
+    rows = read_rows(path, ",")
     header = next((names for row in rows if {*_ANSWERS} <= {*(names := [*map(_plain, row.cells)])}), None)
     if header is None:
         raise InputError("no row names the columns id, error and fluency; restore the sheet's header", path)

@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError
-from gec_hub.formats.lines import MAX_LINE_BYTES, StrPath
+from gec_hub.formats.lines import MAX_LINE_BYTES, StrPath, iter_lines, read_lines
 
 _DELIMITERS = "\t,;|"
 _QUOTED_CELL = re.compile(r'(?<![^\t,;|\n]) ?"(?:[^"]|"")*+"(?![^\t,;|\n])')
@@ -23,7 +25,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def _is_quoted(lines: Iterable[str]) -> bool:
+def is_quoted(lines: Iterable[str]) -> bool:
     """Whether the quotation marks of a TSV file are quoting, as Excel, pandas and R write it.
 
     Google Sheets and most corpora never quote, so there they are text. Quoting leaves no mark unpaired, and
@@ -68,7 +70,7 @@ def parse_table(
     head = list(islice(lines(), 200))
     declared = re.fullmatch(r'"?sep=(.)"?', head[0]) if head else None
     delimiter = declared[1] if declared else _delimiter(head, preferred)
-    if delimiter == "\t" and not _is_quoted(lines()):
+    if delimiter == "\t" and not is_quoted(lines()):
         rows: Iterator[Row] = (Row(number, line.split("\t")) for number, line in enumerate(lines(), 1))
     else:
         rows = _quoted_rows(lines(), delimiter, name)
@@ -76,6 +78,33 @@ def parse_table(
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield Row(number, cells)
+
+
+def read_table(path: StrPath, preferred: str) -> Iterator[Row]:
+    """As `parse_table`. A pipe is held in memory, since it cannot be read again."""
+    lines = partial(iter_lines, path) if Path(path).is_file() else read_lines(path).__iter__
+    return parse_table(lambda: map(_without_bom, lines()), preferred, path)
+
+
+def _without_bom(line: str) -> str:
+    """Files that were joined each bring their own."""
+    return line.removeprefix("\ufeff")
+
+
+def split_quoted(record: str) -> list[str]:
+    """The cells of one record of a TSV file that `is_quoted`."""
+    csv.field_size_limit(MAX_LINE_BYTES)
+    return next(csv.reader([record], delimiter="\t"))
+
+
+def quoted_records(lines: Iterable[str]) -> Iterator[str]:
+    """The records of a TSV file that `is_quoted`, as they are written. A cell may hold line breaks."""
+    record: list[str] = []
+    for line in lines:
+        record.append(line)
+        if line.count('"') % 2 == (len(record) > 1):
+            yield "\n".join(record)
+            record = []
 
 
 def _quoted_rows(lines: Iterable[str], delimiter: str, name: StrPath | None) -> Iterator[Row]:

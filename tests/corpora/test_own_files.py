@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 
 import pytest
 from hypothesis import given
@@ -32,6 +33,7 @@ def pairs(path, *arguments, **options):
 
 
 HEADED = [("source", "target"), *ROWS]
+NAMED = [(*row, name) for row, name in zip(ROWS, ["Ana Quist", "Ben", "田中 太郎"], strict=True)]
 FILES = {
     "excel.csv": "\ufeff" + table(HEADED),
     "pasted.csv": table(HEADED).replace("She go", "She\xa0go"),
@@ -108,6 +110,15 @@ def test_columns_may_be_named_or_numbered(write):
         ("a.csv", table([("Sentence", "Correction"), *((a, "went") for a, _ in ROWS)]), "whole sentences"),
         ("a.csv", "source,target\nWell, he go.,Well, he goes.\n", "line 2: has more cells"),
         ("a.csv", 'source,target\n"He go,He goes\nb,c\n', "line 2: .*quotation mark"),
+        ("a.csv", "source,target,level\nI is.,I am.,A1\nYes, I goes.,Yes I go.\n", "line 3: .*a comma cuts"),
+        ("a.csv", "source,target,note\nI goed home too.,I went home, too.\n", "line 2: .*a comma cuts"),
+        ("a.csv", table(ROWS) + "Yes, I goes there.,Yes, I go there.\n", "line 4: .*a comma cuts"),
+        ("a.csv", table([(*HEADED[0], "who"), *NAMED, ("Ana", *ROWS[0])]), "line 5: .*the columns change"),
+        (
+            "a.csv",
+            table([("input", "output", "mine"), *((*r, r[1]) for r in ROWS)]),
+            "each be the correction",
+        ),
         ("a.csv", "source,target\n", "no sentences"),
         ("a.txt", "Well, he go.\n", "no corrections"),
         ("a.xlsx", b"PK", "damaged or has a password"),
@@ -120,6 +131,77 @@ def test_columns_may_be_named_or_numbered(write):
 def test_an_ambiguous_or_broken_file_names_its_cause(write, name, content, message):
     with pytest.raises(InputError, match=message):
         pairs(write(name, content))
+
+
+REMARKS = {
+    "He have a cat.": [
+        "NA",
+        "has",
+        "has a cat",
+        "Good",
+        "x",
+        "No correction needed",
+        "Check the verb, please.",
+    ],
+    "今日は晴れです。": ["なし", "修正なし", "ー", "正しいです。", "田中太郎"],
+    "他跑的很快。": ["正确", "得", "这个句子有问题。"],
+    "Ich gehe nach Schule.": ["richtig", "Falsche Präposition!"],
+}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_remark_is_never_a_correction(write, suffix):
+    rows = [*ROWS * 9, *((source, remark) for source, own in REMARKS.items() for remark in own)]
+    records = "".join(json.dumps({"source": a, "target": b}) + "\n" for a, b in rows)
+    report = Report()
+    found = pairs(
+        write(f"a.{suffix}", table([HEADED[0], *rows]) if suffix == "csv" else records), report=report
+    )
+    assert found == PAIRS * 9 + [(source, []) for source, _ in rows[27:]]
+    assert report["cells left out: a remark, or not a version of the whole sentence"] == len(rows) - 27
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("I have eleven years.", "I am eleven years old."),
+        ("Very much I like football.", "I like football very much."),
+        ("She go home.", "she goes home"),
+        ("I is.", "I am."),
+        ("わたしは学生だです。", "私は学生です。"),
+        ("我学习中文在大学。", "我在大学学习中文。"),
+    ],
+)
+def test_a_free_correction_is_kept(write, pair):
+    assert pairs(write("a.csv", table([HEADED[0], pair]))) == [(pair[0], [pair[1]])]
+
+
+LAYOUTS = {
+    "names without a header": NAMED,
+    "names headed as references": [("Sentence", "Correction", "Ref"), *NAMED],
+    "names headed as sources": [("Sentence", "Correction", "Source"), *NAMED],
+    "names as titles": [HEADED[0], ("Ana de Souza",), ROWS[0], ("Week 2",), *ROWS[1:], ("Ben", "OK")],
+    "a roster below": [*HEADED, ("Ana Quist", "ana.quist@school.org"), ("Ben Voss", "Voss, Ben")],
+    "a system's output": [("input", "output", "reference"), *((a, a + " .", b) for a, b in ROWS)],
+    "only an output": [("input", "output"), *ROWS],
+    "stacked": [("Original", "Correction", "Pupil"), NAMED[0], ("Pupil", "Corrected", "Incorrect")]
+    + [row[::-1] for row in NAMED[1:]],
+    "joined": [*HEADED[:2], ("\ufeffsource", "target"), *ROWS[1:]],
+    "a header only further down": [*ROWS[:2], HEADED[0], ROWS[2]],
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_only_the_pairs_are_read(write, name):
+    assert pairs(write("a.csv", table(LAYOUTS[name]))) == PAIRS
+
+
+def test_numbered_columns_ignore_a_late_extra_cell(write):
+    path = write("a.tsv", "1\tHe go.\tHe goes.\n" * 300 + "2\tI is late.\tI am late.\tI was late.\n")
+    assert pairs(path, source_column=2, target_columns=3)[299:] == [
+        ("He go.", ["He goes."]),
+        ("I is late.", ["I am late."]),
+    ]
 
 
 def test_json_lines(write):

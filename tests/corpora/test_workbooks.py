@@ -1,11 +1,16 @@
 """Excel workbooks give what the same table gives as CSV."""
 
 import json
+import re
 import zipfile
 from datetime import date
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from gec_hub import InputError
 from gec_hub.corpora import Report, read
@@ -61,6 +66,67 @@ def test_a_sheet_of_pairs_with_unknown_headings_is_never_passed_over(workbook):
         list(read(workbook(A=[HEADER, *ROWS], B=[["Who", "Draft", "Mended"], *ROWS])))
     assert pairs(read(workbook(A=[["Who", "What they wrote", "Should be"], *ROWS]))) == PAIRS
     assert pairs(read(workbook(A=[row[1:] for row in ROWS]))) == PAIRS
+
+
+def test_small_sheets_are_read_and_bring_no_names(workbook):
+    sheets = {
+        "Right": [HEADER, *(["Mia", "It is late.", "OK"] for _ in range(3))],
+        "Bare": [[*row[1:], row[0]] for row in ROWS],
+        "Class": [["Ana Quist", "ana.quist@x.org"], ["Ben Voss", "OK"]],
+        "Noted": [HEADER, *ROWS * 101, [*ROWS[0], "see me"]],
+    }
+    assert pairs(read(workbook(**sheets))) == [("It is late.", ["It is late."])] * 3 + PAIRS * 102 + PAIRS[:1]
+
+
+def struck(before, text, after):
+    return CellRichText(before, TextBlock(InlineFont(strike=True), text), after)
+
+
+def share_strings(path):
+    """As Excel saves rich text: among the shared strings, not in the sheet."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    sheet, strings = "xl/worksheets/sheet2.xml", []
+
+    def share(match):
+        strings.append(f"<si>{match[1]}</si>")
+        return f't="s"><v>{len(strings) - 1}</v>'
+
+    parts[sheet] = re.sub(r't="inlineStr"><is>(.*?)</is>', share, parts[sheet])
+    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{"".join(strings)}</sst>'
+    entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", entry)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+
+
+@pytest.mark.parametrize("as_excel", [False, True])
+def test_struck_text_and_merged_cells(tmp_path, as_excel):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    sheet = book.create_sheet()
+    for row in [
+        HEADER[1:],
+        ["She go home.", struck("She ", "go", " goes home.")],
+        [struck("I ", "buyed", " it."), "I bought it."],
+        [None, "I did buy it."],
+        ["We was there.", "We were there."],
+    ]:
+        sheet.append(row)
+    if as_excel:
+        sheet["A4"] = "I buyed it."
+    else:
+        sheet.merge_cells("A3:A4")
+    sheet["A5"].font = sheet["B5"].font = Font(strike=True)
+    book.save(path)
+    if as_excel:
+        share_strings(path)
+    assert pairs(read(path)) == [*PAIRS, ("I buyed it.", ["I did buy it."])]
+
+
+def test_a_sentence_corrected_in_its_own_cell_is_refused(workbook):
+    with pytest.raises(InputError, match="line 2: part of the sentence is struck through"):
+        list(read(workbook(A=[HEADER, ["Ana", struck("She ", "go", "goes home.")]])))
 
 
 def test_a_wrong_claimed_size_loses_no_row(workbook, tmp_path):
