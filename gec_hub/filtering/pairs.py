@@ -1,34 +1,29 @@
 """Tab-separated English-Japanese pairs: JParaCrawl's layouts and plain TSV."""
 
 import math
-import re
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from gec_hub.core import InputError
-from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.text import guess_language
+from gec_hub.formats.lines import StrPath, iter_lines, open_binary
+from gec_hub.formats.tables import is_quoted, quoted_records, split_quoted
+from gec_hub.text import identify_language
 
 SIDES = ("en", "ja")
 _LAYOUTS = {2: (), 3: ("-",), 4: ("domain", "score"), 5: ("domain", "-", "score")}
 """The columns before the two sentences, by the number of columns."""
 _NAMES = {"en": "en", "english": "en", "ja": "ja", "japanese": "ja", "score": "score", "domain": "domain"}
 _REMEDY = "name the columns, as in --columns domain,-,score,en,ja"
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
-def _cells(line: str) -> list[str]:
-    """Quotation marks are text, unless a spreadsheet wrote them: doubled in a cell, or around every cell."""
-    cells = line.split("\t")
-    if '"' not in line:
-        return cells
-    quoted = [bool(_QUOTED.fullmatch(cell)) for cell in cells]
-    return [
-        cell[1:-1].replace('""', '"') if all(quoted) or (own and '""' in cell) else cell
-        for cell, own in zip(cells, quoted, strict=True)
-    ]
+def _cells(record: str, quoted: bool) -> list[str]:
+    return split_quoted(record) if quoted and '"' in record else record.split("\t")
 
 
 class Pair(NamedTuple):
@@ -41,10 +36,13 @@ class Pair(NamedTuple):
 
 
 class Layout:
-    """`columns` names each column: en, ja, score, domain, or - for one that is only carried along."""
+    """`columns` names each column: en, ja, score, domain, or - for one that is only carried along.
 
-    def __init__(self, columns: Sequence[str], header: str | None = None):
-        self.columns, self.header = tuple(columns), header
+    `quoted` says that the file's quotation marks are a spreadsheet's quoting, not text.
+    """
+
+    def __init__(self, columns: Sequence[str], quoted: bool, header: str | None = None):
+        self.columns, self.quoted, self.header = tuple(columns), quoted, header
         named = [name for name in columns if name != "-"]
         if not {*SIDES} <= {*named} <= {*Pair._fields} or len(named) > len({*named}):
             raise InputError(f"the columns {','.join(columns)} need en and ja once each; {_REMEDY}")
@@ -55,7 +53,7 @@ class Layout:
 
     def parse(self, line: str) -> Pair | None:
         """None if the line does not fit."""
-        cells = _cells(line)
+        cells = _cells(line, self.quoted)
         if len(cells) != len(self.columns) and (
             len(cells) < len(self.columns) or any(cells[len(self.columns) :])
         ):
@@ -72,16 +70,16 @@ class Layout:
         return Pair(cells[self._en].strip(), cells[self._ja].strip(), score, domain)
 
 
-def _guess(lines: Sequence[str], path: StrPath) -> Layout:
-    rows = [_cells(line.rstrip("\t")) for line in lines if "\t" in line.strip()]
+def _guess(lines: Sequence[str], quoted: bool, path: StrPath) -> Layout:
+    rows = [_cells(line.rstrip("\t"), quoted) for line in lines if "\t" in line.strip()]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
     if width not in _LAYOUTS:
         raise InputError(
             f"expected 2 to 5 columns between tabs, but found {width}; save it as TSV, or {_REMEDY}", path
         )
     texts = (" ".join(row[column][:500] for row in rows if len(row) == width) for column in (-2, -1))
-    english = [guess_language(text) == "en" for text in texts]
-    layout = Layout([*_LAYOUTS[width], *(SIDES if english[0] else SIDES[::-1])])
+    english = [identify_language(text).spaced for text in texts]
+    layout = Layout([*_LAYOUTS[width], *(SIDES if english[0] else SIDES[::-1])], quoted)
     if sum(english) != 1 or not any(map(layout.parse, lines)):
         raise InputError(
             f"these are not JParaCrawl's columns, nor English and Japanese last; {_REMEDY}", path
@@ -89,13 +87,34 @@ def _guess(lines: Sequence[str], path: StrPath) -> Layout:
     return layout
 
 
-def open_pairs(path: StrPath, columns: Sequence[str] | None = None) -> tuple[Layout, Iterator[str]]:
-    """A corpus's layout, and its lines after any header."""
-    lines = iter_lines(path)
-    head = list(islice(lines, 200))
+@contextmanager
+def rereadable(corpus: StrPath) -> Iterator[StrPath]:
+    """A corpus is read more than once, so a pipe is first copied to disk."""
+    if str(corpus) != "-" and Path(corpus).is_file():
+        yield corpus
+        return
+    with open_binary(corpus) as stream, TemporaryDirectory() as scratch:
+        with (copy := Path(scratch, "stdin")).open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        yield copy
+
+
+def _records(path: StrPath, quoted: bool) -> Iterator[str]:
+    return quoted_records(iter_lines(path)) if quoted else iter_lines(path)
+
+
+def find_layout(path: StrPath, columns: Sequence[str] | None = None) -> Layout:
+    """`path` must be `rereadable`."""
+    quoted = is_quoted(iter_lines(path))
+    head = list(islice(_records(path, quoted), 200))
     if not any(map(str.strip, head)):
         raise InputError("holds no sentence pairs; check the file", path)
-    names = [_NAMES.get(cell.strip().lower(), "-") for cell in _cells(head[0])]
+    names = [_NAMES.get(cell.strip().lower(), "-") for cell in _cells(head[0], quoted)]
     if {*SIDES} <= {*names}:
-        return Layout(columns or names, head[0]), chain(head[1:], lines)
-    return Layout(columns) if columns else _guess(head, path), chain(head, lines)
+        return Layout(columns or names, quoted, head[0])
+    return Layout(columns, quoted) if columns else _guess(head, quoted, path)
+
+
+def read_records(path: StrPath, layout: Layout) -> Iterator[str]:
+    """The lines after any header. Those of a quoted cell that holds a line break are one record."""
+    return islice(_records(path, layout.quoted), layout.header is not None, None)

@@ -1,26 +1,27 @@
 """Filtering a corpus into a folder, in constant memory, resumably, and on any number of processes."""
 
 import gzip
+import hashlib
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TextIO
 
 import numpy as np
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from gec_hub import lm
 from gec_hub.core import InputError, batched, is_launch
-from gec_hub.filtering.pairs import SIDES, open_pairs
+from gec_hub.filtering.pairs import SIDES, find_layout, read_records, rereadable
 from gec_hub.filtering.rules import REASONS, Rules
 from gec_hub.filtering.selection import find_duplicates, fluency_quantile, with_duplicates
 from gec_hub.filtering.verdicts import CODES, Blocks, Judge
 from gec_hub.formats.folders import Manifest, new_folder
-from gec_hub.formats.lines import StrPath, open_binary
+from gec_hub.formats.lines import StrPath, is_gzip
 from gec_hub.lm.surprisal import choose_measure
 
 MANIFEST = Manifest("gec-filter-run", "gec-hub filter")
@@ -67,37 +68,38 @@ def _check_folder(out: Path) -> dict[str, Any] | None:
     return None
 
 
-def _claim(out: Path, settings: dict[str, Any]) -> None:
-    earlier = _check_folder(out)
-    if earlier is None:
+@contextmanager
+def _claimed(out: Path, settings: dict[str, Any]) -> Iterator[None]:
+    """The folder serves one run at a time, and an unfinished run resumes only as it began."""
+    if not (resuming := _check_folder(out) is not None):
         with new_folder(out) as folder:
             MANIFEST.write(folder, {"settings": settings})
-    elif changed := [name for name in settings if settings[name] != earlier.get(name)]:
-        raise InputError(
-            f"the unfinished run here has other {changed[0]}; repeat them, or name a new folder", out
-        )
-    else:
-        _log.info("Resuming the run in %s.", out)
+    try:
+        lock = FileLock(out / _WORK / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError("another run is using this folder; wait for it, or name a new folder", out) from None
+    with lock:
+        earlier = _check_folder(out) or {}
+        if changed := [name for name in earlier if settings.get(name) != earlier[name]]:
+            what = "another corpus" if changed[0] == "corpus" else f"other {changed[0]}"
+            raise InputError(f"the unfinished run here has {what}; repeat it, or name a new folder", out)
+        if resuming:
+            _log.info("Resuming the run in %s.", out)
+        yield
+
+
+def _corpus_identity(corpus: StrPath, copy: StrPath) -> str:
+    """A file is known by its place, as it may be mended before a run resumes, and a pipe by its content."""
+    if copy == corpus:
+        return hashlib.sha256(bytes(Path(corpus).resolve())).hexdigest()
+    with Path(copy).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _identity(name: StrPath) -> list[Any]:
     """Tells a model from one rebuilt under the same name."""
     files = sorted(Path(name).iterdir()) if Path(name).is_dir() else [Path(name)]
     return [Path(name).name, *(file.stat().st_size for file in files if file.is_file())]
-
-
-@contextmanager
-def _rereadable(corpus: StrPath, process: _Process) -> Iterator[StrPath]:
-    """The corpus is read twice, so a pipe is first copied to disk."""
-    if str(corpus) != "-" and Path(corpus).is_file():
-        yield corpus
-        return
-    with open_binary(corpus) as stream, TemporaryDirectory() as scratch:
-        if process.total > 1:
-            raise InputError("several processes cannot share a pipe; give the corpus as a file")
-        with (copy := Path(scratch, "stdin")).open("wb") as file:
-            shutil.copyfileobj(stream, file)
-        yield copy
 
 
 @contextmanager
@@ -170,8 +172,10 @@ def filter_corpus(
     """
     out, fluency, process = Path(out), fluency or {}, _process()
     _check_folder(out)
-    with _rereadable(corpus, process) as path:
-        layout, lines = open_pairs(path, columns)
+    if process.total > 1 and not Path(corpus).is_file():
+        raise InputError("several processes cannot share a pipe; give the corpus as a file")
+    with rereadable(corpus) as path, ExitStack() as held:
+        layout = find_layout(path, columns)
         judge = Judge(layout, rules.checked(layout), _models(fluency))
         size = (
             BLOCK
@@ -179,6 +183,7 @@ def filter_corpus(
             else NEURAL_BLOCK
         )
         settings = {
+            "corpus": _corpus_identity(corpus, path),
             "columns": list(layout.columns),
             "rules": [rules.min_score, *map(list, judge.rules[1:])],
             "models": {
@@ -186,9 +191,10 @@ def filter_corpus(
             },
         }
         if not process.rank:
-            _claim(out, settings)
+            held.enter_context(_claimed(out, settings))
         process.wait()
         blocks, total = Blocks(out / _WORK), 0
+        lines = read_records(path, layout)
         for batch in batched(tqdm(lines, unit=" lines", disable=bool(process.rank) or None), size):
             if blocks.count % process.total == process.rank:
                 blocks.ensure(blocks.count, batch, judge)
@@ -197,9 +203,9 @@ def filter_corpus(
         if process.rank:
             return None
         verdicts, minimums = _select(blocks, total, rules, {side: fluency[side] for side in judge.models})
-        paths = [out / f"{name}.tsv{'.gz' * str(corpus).endswith('.gz')}" for name in ("kept", "dropped")]
-        both = zip(batched(open_pairs(path, columns)[1], size), verdicts, strict=True)
+        paths = [out / f"{name}.tsv{'.gz' * is_gzip(corpus)}" for name in ("kept", "dropped")]
+        both = zip(batched(read_records(path, layout), size), verdicts, strict=True)
         summary = {"counts": _write(paths, layout.header, both, minimums), "min_fluency": minimums}
-    MANIFEST.write(out, {"settings": settings, **summary})
+        MANIFEST.write(out, {"settings": settings, **summary})
     shutil.rmtree(blocks.folder, ignore_errors=True)
     return summary

@@ -11,7 +11,7 @@ from sacrebleu.metrics import BLEU
 
 from gec_hub import lm
 from gec_hub.core import InputError, LimitError
-from gec_hub.filtering.pairs import SIDES, Pair, open_pairs
+from gec_hub.filtering.pairs import SIDES, Pair, find_layout, read_records, rereadable
 from gec_hub.filtering.sets import check_size, rank_sets
 from gec_hub.filtering.sheets import INSTRUCTIONS, write_sheet
 from gec_hub.formats.folders import Manifest, new_folder
@@ -49,10 +49,10 @@ class Study(NamedTuple):
 
 def _sample(corpus: StrPath, design: Design) -> tuple[list[tuple[int, Pair]], int]:
     """The pairs with their line numbers, or a seeded sample of them, and the last pair's line."""
-    layout, lines = open_pairs(corpus, design.columns)
+    layout = find_layout(corpus, design.columns)
     chosen: list[tuple[int, Pair]] = []
     rng, seen, last = random.Random(0), 0, 0
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(read_records(corpus, layout), 1):
         pair = layout.parse(line)
         if line.strip() and not (pair and pair.en and pair.ja):
             raise InputError(
@@ -135,7 +135,8 @@ def _write_sheets(folder: Path, rows: list[tuple[str, str, str]], raters: int) -
 def create_study(corpus: StrPath, out: StrPath, design: Design) -> None:
     """Score a corpus into a new folder: `pairs.jsonl` and `sheets/`."""
     with new_folder(out) as folder:
-        chosen, lines = _sample(corpus, design)
+        with rereadable(corpus) as path:
+            chosen, lines = _sample(path, design)
         numbers, pairs = [number for number, _ in chosen], [pair for _, pair in chosen]
         check_size(len(pairs), design.set_size)
         translations = (

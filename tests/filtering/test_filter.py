@@ -72,6 +72,25 @@ def test_layouts(cli, write, tmp_path, header, row, options):
     assert gzip.decompress((tmp_path / "out/kept.tsv.gz").read_bytes()).decode() == header + good
 
 
+def test_a_spreadsheets_quoting_is_not_text(cli, tmp_path):
+    text = '"Yes, I will go."\tはい、行きます。\nIt is late.\t遅いです。\n"Two\nlines."\t二行です。\n'
+    cli("filter", "--out", tmp_path, stdin=text)
+    assert results(tmp_path) == [text, ""]
+
+
+def test_a_folder_serves_one_run(cli, corpus, write, tmp_path, monkeypatch):
+    out, errors = tmp_path / "out", []
+
+    def meanwhile(self, lines):
+        errors.append(cli("filter", corpus, "--out", out).err)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Judge, "__call__", meanwhile)
+    cli("filter", corpus, "--out", out)
+    assert "another run is using this folder" in errors[0]
+    assert "has another corpus" in cli("filter", write("b/corpus.tsv", "Hi.\tやあ。\n"), "--out", out).err
+
+
 def test_rules_can_be_skipped(cli, tmp_path):
     cli("filter", "--out", tmp_path, "--skip", "en_period", "duplicate", stdin="Hi\tやあ。\n" * 2)
     assert results(tmp_path) == ["Hi\tやあ。\n" * 2, ""]
