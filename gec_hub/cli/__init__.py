@@ -15,6 +15,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 from gec_hub.cli.writing import guarded
@@ -108,7 +109,6 @@ def _run(verb: str, arguments: Sequence[str]) -> int:
             failure = getattr(module, "FAILURE_STATUS", failure)
             return _call(verb, module, arguments)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (GecError, OSError) as error:
         print(f"gec-hub {verb}: {error}", file=sys.stderr)
@@ -119,15 +119,31 @@ def _run(verb: str, arguments: Sequence[str]) -> int:
     return failure
 
 
+def _prepare_streams() -> None:
+    """One that was closed before the command started reads as empty, or discards what is written."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+def _settle_stdout() -> None:
+    """Python would try again at exit to write what could not be written, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    _prepare_streams()
     if not arguments or arguments[0] not in _SUMMARIES:
         parser = _root_parser()
         parser.parse_args(arguments[:1])
         parser.print_help()
         return 0
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8")
     logger, handler = logging.getLogger("gec_hub"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
@@ -138,3 +154,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     finally:
         logger.removeHandler(handler)
+        _settle_stdout()

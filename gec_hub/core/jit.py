@@ -1,6 +1,7 @@
 """Numba compilation that is cached on disk and says when it happens. Importing this imports Numba."""
 
 import logging
+import pickle
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -38,12 +39,20 @@ def kernel(what: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
         except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
             dispatcher = numba.njit(**options)(function)
 
-        @wraps(function)
-        def call(*arguments: Any) -> Any:
-            if dispatcher.overloads:
-                return dispatcher(*arguments)
+        def announced(arguments: tuple[Any, ...]) -> Any:
             with event.install_listener("numba:compile", _Announcer(dispatcher, what)):
                 return dispatcher(*arguments)
+
+        @wraps(function)
+        def call(*arguments: Any) -> Any:
+            nonlocal dispatcher
+            try:
+                return dispatcher(*arguments) if dispatcher.overloads else announced(arguments)
+            except (EOFError, pickle.UnpicklingError):  # A crash or a full disk cut the cache short.
+                dispatcher.recompile()
+            except OSError:  # The cache cannot be read or saved.
+                dispatcher = numba.njit(**options)(function)
+            return announced(arguments)
 
         return call
 

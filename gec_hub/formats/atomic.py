@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gec_hub.core import InputError
+from gec_hub.core import GecError, InputError
 from gec_hub.formats.lines import StrPath, is_gzip
 
 
@@ -21,6 +21,17 @@ def _sibling(target: Path) -> Path:
 
 
 @contextmanager
+def _explaining_a_full_disk(target: Path) -> Iterator[None]:
+    """SQLite, torch and safetensors each report one with an error of their own."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, GecError) or shutil.disk_usage(target.parent).free >= 1 << 20:
+            raise
+        raise InputError("the disk is full; make room, or name a place on another disk", target) from error
+
+
+@contextmanager
 def atomic_file(path: StrPath) -> Iterator[Path]:
     """Yield a path to write to. On success it replaces `path`, keeping its permissions and links to it."""
     if Path(path).is_char_device() or Path(path).is_fifo():
@@ -29,7 +40,8 @@ def atomic_file(path: StrPath) -> Iterator[Path]:
     target = Path(path).resolve()
     partial = _sibling(target)
     try:
-        yield partial
+        with _explaining_a_full_disk(target):
+            yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         if target.exists():
@@ -54,7 +66,8 @@ def atomic_folder(path: StrPath) -> Iterator[Path]:
     partial, previous = _sibling(target), _sibling(target)
     partial.mkdir()
     try:
-        yield partial
+        with _explaining_a_full_disk(target):
+            yield partial
         if target.exists():
             target.rename(previous)
         partial.rename(target)

@@ -37,7 +37,22 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _earlier(out: Path, dataset: str) -> Exported:
+def _origin(name: StrPath) -> str | None:
+    """Tells a user's file from another of the same name, without publishing where it lies."""
+    file = Path(name).expanduser()
+    return hashlib.sha256(bytes(file.resolve())).hexdigest()[:16] if file.is_file() else None
+
+
+def _is_export_of(manifest: dict[str, Any], name: StrPath) -> bool:
+    """Whether it was made from this file, as it is now or in the same place, since it may be edited."""
+    file, origin = Path(name).expanduser(), _origin(name)
+    splits = [split for config in manifest["configs"].values() for split in config.values()]
+    return origin is not None and (
+        manifest.get("origin") == origin or all(s["inputs"].get(file.name) == _digest(file) for s in splits)
+    )
+
+
+def _earlier(out: Path, dataset: str, name: StrPath) -> Exported:
     """What an earlier export left. Anything else in `out` that this one would replace is refused."""
     if out.is_file():
         raise InputError("is a file; export to a folder", out)
@@ -50,6 +65,8 @@ def _earlier(out: Path, dataset: str) -> Exported:
         check_format(manifest["format"], FORMAT, "export", out)
         if manifest["dataset"] != dataset:
             raise InputError(f"holds an export of {manifest['dataset']}; choose another folder", out)
+        if name not in CORPORA and not _is_export_of(manifest, name):
+            raise InputError(f"holds an export of another {dataset}; choose another folder", out)
         if (out / "README.md").exists() and _digest(out / "README.md") not in manifest["cards"]:
             raise InputError(
                 "has been edited, and an export rewrites it; move it away first", out / "README.md"
@@ -120,11 +137,11 @@ def _card(dataset: str, configs: Exported) -> str:
     return f"---\n{yaml.safe_dump(header, sort_keys=False, allow_unicode=True)}---\n\n{body}"
 
 
-def _publish(out: Path, dataset: str, configs: Exported, staged: Path) -> None:
+def _publish(out: Path, dataset: str, origin: str | None, configs: Exported, staged: Path) -> None:
     """Data first and the card after it, so that a reader sees the old export or the new one."""
     card, readme = _card(dataset, configs).encode(), out / "README.md"
     cards = [hashlib.sha256(card).hexdigest()[:16], *([_digest(readme)] if readme.exists() else [])]
-    manifest = {"format": FORMAT, "dataset": dataset, "cards": cards, "configs": configs}
+    manifest = {"format": FORMAT, "dataset": dataset, "origin": origin, "cards": cards, "configs": configs}
     write_atomic(out / MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
     (out / "data").mkdir(exist_ok=True)
     for path in staged.iterdir():
@@ -155,7 +172,7 @@ def export(
         configs = [config for config, entry in copy.corpus.configs.items() if copy.available_splits(entry)]
     sources = [open_source(name, config, data_dir, **options) for config in configs or (None,)]
     dataset = sources[0].name if name in CORPORA else Path(name).name
-    earlier = _earlier(folder, dataset)
+    earlier = _earlier(folder, dataset, name)
     located = {s.config: {split: s.locate(split) for split in s.splits()} for s in sources}
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".partial-", dir=folder) as staged:
@@ -167,7 +184,7 @@ def export(
             for config, splits in located.items()
         }
         current = _still_current(earlier, written) | written
-        _publish(folder, dataset, current, Path(staged))
+        _publish(folder, dataset, None if name in CORPORA else _origin(name), current, Path(staged))
     for stale in filter(_PARQUET.fullmatch, _files(earlier) - _files(current)):
         (folder / stale).unlink(missing_ok=True)
     return written

@@ -152,7 +152,10 @@ def build(
             raise InputError(f"cannot index {first.language!r}; the languages are {', '.join(LANGUAGES)}")
         words, arrays = _collect(chain([first], examples), first.language)
         sources, targets = layout.sides(arrays, words)
-        _write_terms(partial / layout.DATABASE, sources, targets)
+        try:
+            _write_terms(partial / layout.DATABASE, sources, targets)
+        except sqlite3.OperationalError as error:
+            raise InputError(f"cannot be written ({error}); check the room on its disk", folder) from error
         arrays |= changes.statistics(sources, targets, arrays["edits"], arrays["edit_starts"])
         for name, values in (arrays | _vectors(sources, targets, model)).items():
             np.save(partial / name, values)

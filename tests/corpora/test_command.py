@@ -41,6 +41,14 @@ def test_show_prints_a_files_rows_as_they_will_be_read(cli):
     }
 
 
+def test_an_export_replaces_only_that_of_the_same_file(cli, write, tmp_path):
+    first, second = (write(f"{name}/pairs.csv", f"{name} go home.,{name} goes home.\n") for name in "ab")
+    assert cli("data", "export", first, tmp_path / "out").status == 0
+    assert "another pairs.csv" in cli("data", "export", second, tmp_path / "out").err
+    first.write_bytes(second.read_bytes())
+    assert cli("data", "export", first, tmp_path / "out").status == 0
+
+
 def test_overlap_between_plain_files(cli, write):
     files = [
         "--train",

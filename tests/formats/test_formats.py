@@ -1,4 +1,6 @@
+import shutil
 import stat
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -57,6 +59,14 @@ def test_a_failed_write_changes_nothing(write, tmp_path):
     with pytest.raises(KeyboardInterrupt), atomic_folder(file.parent):
         raise KeyboardInterrupt
     assert sorted(tmp_path.rglob("*")) == [file.parent, file] and file.read_text() == "old"
+
+
+@pytest.mark.parametrize("atomic", [atomic_file, atomic_folder])
+def test_any_librarys_failure_on_a_full_disk_names_the_cause(atomic, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=0))
+    with pytest.raises(InputError, match="the disk is full"), atomic(tmp_path / "out"):
+        raise RuntimeError("unexpected position")
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_write_keeps_permissions_and_links(write, tmp_path):
