@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from gec_hub.core import LimitError
+from gec_hub.core import Edit, LimitError
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
 
@@ -53,6 +53,14 @@ class Metric(ABC):
     def provenance(self, checked: Checked) -> dict[str, Any]:
         """How this metric made one score, beyond its options."""
         return {}
+
+    def notes(self, checked: Checked) -> Sequence[str]:
+        """What the user should know about how this metric read one hypothesis."""
+        return ()
+
+    def edits(self, checked: Checked, statistics: Any) -> list[list[tuple[Edit, bool]]] | None:
+        """Where the metric counts edits: those of each sentence, and whether each was a true positive."""
+        return None
 
     @abstractmethod
     def statistics(self, checked: Checked) -> Any:
