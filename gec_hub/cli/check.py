@@ -1,6 +1,7 @@
 """Find what is wrong with an M2 gold file, and print the best score that its own references get.
 
-The exit status is 1 if there is a fault. Scoring still gives such a file's official counts.
+The exit status is 1 if there is a fault, and 2 if the file cannot be read.
+Scoring still gives such a file's official counts.
 """
 
 import argparse
@@ -9,6 +10,8 @@ from collections import Counter
 
 from gec_hub.cli.output import add_json_option, print_json
 from gec_hub.core import GecError, percent
+
+FAILURE_STATUS = 2
 
 logger = logging.getLogger(__name__)
 

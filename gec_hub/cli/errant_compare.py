@@ -43,8 +43,9 @@ def run(args: argparse.Namespace) -> None:
         "size": args.size,
         "exclude": args.filt,
         "category": args.cat or 3,
+        "unspaced": any(block.targets for block in gold.blocks),
+        "retype": False,
     }
-    options["cherrant"] = any(block.targets for block in gold.blocks)
     scorer = Scorer(gold, {"errant": options}, args.as_is)
     result = scorer.score(read_lines(args.hyp), args.hyp, sentences=args.verbose)
     if args.json:

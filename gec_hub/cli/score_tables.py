@@ -8,17 +8,24 @@ from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
 from gec_hub.metrics import paired_p
 
 _HEADINGS = {"precision": "P", "recall": "R", "false_positive_rate": "FPR", "accuracy": "Acc"}
-_MAIN = ("precision", "recall", "accuracy", "false_positive_rate", "std", "tp", "fp", "fn")
+_MAIN = ("precision", "recall", "accuracy", "false_positive_rate", "std", "sum", "tp", "fp", "fn")
 
 
 def _heading(name: str) -> str:
     return _HEADINGS.get(name, name.upper() if len(name) < 3 else name.capitalize())
 
 
-def _cells(figures: Mapping[str, float], names: Sequence[str]) -> list[str]:
-    return [
-        str(figures[name]) if isinstance(figures[name], int) else percent(figures[name]) for name in names
-    ]
+def _cell(figure: object) -> str:
+    return percent(figure) if isinstance(figure, float) else str(figure)
+
+
+def _cells(figures: Mapping[str, object], names: Sequence[str]) -> list[str]:
+    return [_cell(figures.get(name, "")) for name in names]
+
+
+def _table(title: str, rows: Mapping[str, Mapping[str, object]]) -> list[list[str]]:
+    names = list(next(iter(rows.values())))
+    return [[title, *map(_heading, names)], *([key, *_cells(row, names)] for key, row in rows.items())]
 
 
 def _print_ranking(ranked: Sequence[tuple[str, Score]]) -> None:
@@ -43,11 +50,11 @@ def _print_ranking(ranked: Sequence[tuple[str, Score]]) -> None:
         print(signature if len(signatures) == 1 else f"{signature}  ({', '.join(systems)})")
 
 
-def _print_figures(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
+def _print_figures(title: str, rows: Mapping[str, Mapping[str, object]]) -> None:
     if rows:
-        names = list(next(iter(rows.values())))
+        header, *cells = _table(title, rows)
         print()
-        print_table([title, *map(_heading, names)], [[key, *_cells(row, names)] for key, row in rows.items()])
+        print_table(header, cells)
 
 
 def print_results(results: Sequence[Result], by_type: bool = False) -> None:
@@ -62,9 +69,13 @@ def print_results(results: Sequence[Result], by_type: bool = False) -> None:
             _print_figures(f"{system}: line", {str(n): row for n, row in enumerate(score.sentences, 1)})
 
 
-def print_latex(results: Sequence[Result], caption: str) -> None:
-    """One table for all the metrics, with the systems in the order given."""
+def print_latex(results: Sequence[Result], caption: str, by_type: bool = False) -> None:
+    """One table for all the metrics, with the systems in the order given; then one for each breakdown."""
     header = ["System", *(heading for heading, _ in columns(results[0].scores))]
     rows = [[result.system, *(figure for _, figure in columns(result.scores))] for result in results]
     signatures = dict.fromkeys(str(score.signature) for result in results for score in result.scores.values())
     print(LATEX_PREAMBLE, latex_table(caption, [header, *rows], 1, signatures), sep="\n")
+    for result in results if by_type else ():
+        for score in (score for score in result.scores.values() if score.by_type):
+            title = f"{caption}: {score.label} of {result.system} by type"
+            print("", latex_table(title, _table("Type", score.by_type), 1, [str(score.signature)]), sep="\n")

@@ -48,13 +48,16 @@ class Score(NamedTuple):
     """The 95% bootstrap interval of `value`."""
     samples: tuple[float, ...] = ()
     """`value` on each bootstrap resample. Comparable scores share their resamples, so these pair up."""
-    sentences: tuple[Mapping[str, float], ...] = ()
-    """Figures per sentence, when asked for."""
+    sentences: tuple[Mapping[str, Any], ...] = ()
+    """Figures per sentence, when asked for. Some metrics add lists, such as the edits that they counted."""
+    by_group: Mapping[str, Mapping[str, float]] = _EMPTY
+    """For each grouping that was asked for, such as CEFR level, `value` on each group's sentences alone."""
 
     def to_dict(self, *, samples: bool = True) -> dict[str, Any]:
         optional = {
             "interval": self.interval and list(self.interval),
             "by_type": {name: dict(figures) for name, figures in self.by_type.items()},
+            "by_group": {name: dict(values) for name, values in self.by_group.items()},
             "sentences": [dict(figures) for figures in self.sentences],
             "samples": samples and list(self.samples),
         }
@@ -73,6 +76,7 @@ class Score(NamedTuple):
             interval=interval and tuple(interval),
             samples=tuple(record.get("samples", ())),
             sentences=tuple(record.get("sentences", ())),
+            by_group=record.get("by_group", {}),
         )
 
 

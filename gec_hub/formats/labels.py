@@ -20,6 +20,9 @@ def parse_labels(lines: Iterable[str], name: StrPath | None = None) -> Iterator[
     sentence = None
     for number, text in enumerate(lines, 1):
         fields = text.split()
+        if len(fields) > 2 and text.strip().count("\t") == 1 and text.rstrip()[-2] == "\t":
+            # MultiGED has tokens such as `all '`. Without its space, it stays one token in a sentence.
+            fields = ["".join(fields[:-1]), fields[-1]]
         if not fields:
             if sentence:
                 yield sentence

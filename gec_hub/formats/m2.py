@@ -28,10 +28,14 @@ class Annotation(NamedTuple):
     line: int = 0
     required: str = "REQUIRED"
     comment: str = NONE
+    literal: bool = False
+    """Whether the correction is text that holds `||` or is `-NONE-`, which a file cannot say."""
 
     @property
     def corrections(self) -> list[str]:
         """The alternatives in the correction field, with `-NONE-` as the empty string."""
+        if self.literal:
+            return [self.correction]
         return ["" if text == NONE else text.strip() for text in self.correction.split("||")]
 
 
@@ -50,6 +54,21 @@ class Block(NamedTuple):
         for annotation in self.annotations:
             grouped.setdefault(annotation.annotator, []).append(annotation)
         return grouped
+
+
+def repeated_edits(block: Block) -> list[int]:
+    """The line of each edit whose annotator already has that span with one of the same corrections."""
+    lines = block.annotations
+    if len(lines) < 2 or len({(line.annotator, line.start, line.end) for line in lines}) == len(lines):
+        return []
+    seen: set[tuple[int, int, int, str]] = set()
+    repeats = []
+    for line in lines:
+        keys = {(line.annotator, line.start, line.end, text) for text in line.corrections}
+        if line.type != NOOP and not seen.isdisjoint(keys):
+            repeats.append(line.line)
+        seen |= keys
+    return repeats
 
 
 def _annotation(text: str, name: StrPath | None, line: int) -> Annotation:
@@ -117,7 +136,8 @@ def to_annotations(tokens: Sequence[str], edits: Iterable[Edit], annotator: int 
             kind, correction = edit.type or "OTHER", "||".join(choice or NONE for choice in choices)
         else:
             kind, correction = edit.type or "OTHER", edit.replacement
-        annotations.append(Annotation(edit.start, edit.end, kind, correction, annotator))
+        literal = not edit.alternatives and ("||" in correction or correction == NONE)
+        annotations.append(Annotation(edit.start, edit.end, kind, correction, annotator, literal=literal))
     return annotations or [Annotation(-1, -1, NOOP, NONE, annotator)]
 
 

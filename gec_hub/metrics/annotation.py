@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Sequence
 
+from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.formats.m2 import NOOP, Block
 from gec_hub.metrics.errant import english
 from gec_hub.metrics.errant.metric import Annotator
 from gec_hub.metrics.gold import Gold
-from gec_hub.metrics.hypothesis import check_hypothesis, match_lines, without_blank_end
+from gec_hub.metrics.hypothesis import check_hypothesis, describe_lines, match_lines, without_blank_end
 from gec_hub.metrics.retokenize import apply_tokenizer, project
-from gec_hub.text import tokenize
+from gec_hub.text import get_language
 
 logger = logging.getLogger(__name__)
 
@@ -22,26 +23,61 @@ def annotate_files(
     unit: str | None = None,
     as_is: bool = False,
 ) -> list[Block]:
-    """One annotator for each file of corrections. Ordinary text is tokenised first, unless `as_is`."""
-    gold = Gold(without_blank_end(read_lines(source)), source)
-    language, columns = language or gold.language, [gold.sources]
+    """One annotator for each file of corrections. Ordinary text is tokenised first, unless `as_is`.
+
+    A blank correction beside others is then an absent annotator, and not a deletion of the sentence.
+    """
+    gold = Gold(without_blank_end(read_lines(source)), source, language)
+    own, columns = get_language(gold.language), [gold.sources]
     for path in corrections:
-        checked = check_hypothesis(gold.sources, read_lines(path), name=path, as_is=as_is)
+        checked = check_hypothesis(
+            gold.sources,
+            read_lines(path),
+            name=path,
+            as_is=as_is,
+            language=own.code,
+            sparse=len(corrections) > 1 and not as_is,
+        )
         columns.append(list(checked.hypotheses))
         for note in checked.notes:
             logger.warning("%s: %s", path, note)
     raw = gold.tokenizer is not None and not as_is
-    if unit == "char" or (raw and unit is None and language != "en"):
+    if unit == "char" or (raw and unit is None and not own.spaced):
         columns = [list(apply_tokenizer("char", column)) for column in columns]
-    elif raw and language == "en":
+    elif raw and own.code == "en":
         columns = [english.tokenize(column) for column in columns]
+    elif raw and own.spaced:
+        columns = [list(apply_tokenizer(own.code, column)) for column in columns]
     elif raw:
         # Projecting the source's words keeps the segmenter from making edits of its own.
-        words = [" ".join(token.text for token in tokenize(line, language)) for line in gold.sources]
-        columns = [words, *(project(words, column, language) for column in columns[1:])]
+        words = [" ".join(own.split(line)) for line in gold.sources]
+        columns = [words, *(project(words, column, own.code) for column in columns[1:])]
     sources, *targets = ([" ".join(line.split()) for line in column] for column in columns)
-    return Annotator("neutral" if unit == "char" else language).blocks(
-        sources, list(zip(*targets, strict=True))
+    rows = list(zip(*targets, strict=True))
+    blocks = Annotator("neutral" if unit == "char" else own.code).blocks(sources, rows)
+    return blocks if as_is else list(map(_without_absent, blocks, rows))
+
+
+def _without_absent(block: Block, corrections: Sequence[str]) -> Block:
+    if all(corrections) or not any(corrections):
+        return block
+    return block._replace(
+        annotations=tuple(edit for edit in block.annotations if corrections[edit.annotator])
+    )
+
+
+def unwritable(blocks: Sequence[Block], files: Sequence[StrPath]) -> InputError | None:
+    """The error that names the lines whose corrections an M2 file would misread, in the first such file."""
+    found = sorted(
+        {(e.annotator, row) for row, block in enumerate(blocks) for e in block.annotations if e.literal}
+    )
+    if not found:
+        return None
+    rows = [row for annotator, row in found if annotator == found[0][0]]
+    return InputError(
+        f"{describe_lines(rows)}: M2 cannot hold this correction: it reads `||` as a choice and `-NONE-` "
+        "as a deletion. Change the line, or score with --source and --ref",
+        files[found[0][0]],
     )
 
 

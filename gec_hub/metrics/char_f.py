@@ -13,7 +13,7 @@ import numpy as np
 
 from gec_hub.core import LimitError
 from gec_hub.metrics.base import refuse_long
-from gec_hub.metrics.counts import CountMetric, Counts
+from gec_hub.metrics.counts import Beta, CountMetric, Counts
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
 
@@ -50,11 +50,11 @@ class CharF(CountMetric):
     name = "char_f"
     title = "Character edit"
 
-    def __init__(self, gold: Gold, *, beta: float = 1.0):
+    def __init__(self, gold: Gold, *, beta: Beta = 1.0):
         super().__init__(gold, beta)
         self.options |= gold.describe_text()
         # In segmented Chinese and Japanese the spaces are the segmenter's, not the writer's.
-        self._keeps_spaces = gold.language == "en" or gold.tokenizer is not None
+        self._keeps_spaces = gold.spaced or gold.tokenizer is not None
         choices = np.fromiter(map(len, gold.references), np.int64)
         self._first = np.concatenate(([0], choices.cumsum()))
         self._sentence = np.repeat(np.arange(len(choices)), choices)

@@ -4,16 +4,17 @@ A sentence's reference is the one that most helps the running total, so the scor
 order of the sentences, and each resample needs its own pass.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from gec_hub.core import InputError
 from gec_hub.metrics.base import Metric, Summary
 from gec_hub.metrics.gold import Gold
+
+Beta = Annotated[float, "the weight of recall in F"]
 
 
 class Counts(NamedTuple):
@@ -83,7 +84,7 @@ class CountMetric(Metric):
     """ERRANT compares F rounded to four decimals, and breaks ties differently from M²."""
 
     def __init__(self, gold: Gold, beta: float):
-        if not (isinstance(beta, int | float) and math.isfinite(beta) and beta > 0):
+        if not beta > 0:
             raise InputError(f"beta must be a number above 0, not {beta!r}")
         super().__init__(gold, f"{self.title} F{beta:g}")
         self.beta = self.options["beta"] = float(beta)

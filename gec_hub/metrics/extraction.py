@@ -24,15 +24,20 @@ def _with_moves(source: Sequence[str], target: Sequence[str]) -> Iterator[Gap]:
         yield i, i_end, j, j_end
 
 
+def neutral_type(old: Sequence[str], new: Sequence[str]) -> str:
+    if not (old and new):
+        return "U" if old else "M"
+    return "W" if sorted(old) == sorted(new) else "R"
+
+
 def neutral_edits(source: Sequence[str], target: Sequence[str]) -> list[Edit]:
     """Neighbouring words that are replaced one for one are separate edits; characters are not."""
     edits = []
     for i, i_end, j, j_end in _with_moves(source, target):
         old, new = source[i:i_end], target[j:j_end]
-        if sorted(old) == sorted(new):
-            edits.append(Edit(i, i_end, " ".join(new), "W"))
-        elif len(old) == len(new) and any(len(token) > 1 for token in old):
+        kind = neutral_type(old, new)
+        if kind == "R" and len(old) == len(new) and any(len(token) > 1 for token in old):
             edits += [Edit(at, at + 1, token, "R") for at, token in enumerate(new, i)]
         else:
-            edits.append(Edit(i, i_end, " ".join(new), "R" if old and new else "U" if old else "M"))
+            edits.append(Edit(i, i_end, " ".join(new), kind))
     return edits

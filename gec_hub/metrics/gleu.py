@@ -2,10 +2,8 @@
 
 import random
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -13,33 +11,23 @@ from gec_hub.core import InputError
 from gec_hub.metrics.base import Metric, Summary
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
+from gec_hub.metrics.ngrams import count_ngrams
 
 ITERATIONS = 500
-_ORDER = 4
+ORDER = 4
+_MAX_ITERATIONS, _MAX_ORDER = 100_000, 20
 _BATCH = 128
 
 
-def _statistics(texts: Sequence[Sequence[Any]], slots: int) -> Any:
-    """The ten integers of each sentence and reference. Each sentence has `slots` texts in a row:
-    its source, its hypothesis and its references."""
-    vocabulary: dict[Any, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(texts)), np.int64)
-    lengths = np.fromiter(map(len, texts), np.int64)
-    owner, slot = np.divmod(np.repeat(np.arange(len(texts)), lengths), slots)
-    starts = np.arange(len(tokens))
-    remaining = np.repeat(lengths.cumsum(), lengths) - starts
-    lengths = lengths.reshape(-1, slots)
-    table = np.zeros((len(lengths), slots - 2, 2 + 2 * _ORDER), np.int64)
+def _statistics(texts: Sequence[Sequence[Any]], slots: int, order: int) -> Any:
+    """For each sentence and reference: the two lengths, then each order's matches and n-grams.
+
+    Each sentence has `slots` texts in a row: its source, its hypothesis and its references.
+    """
+    lengths = np.fromiter(map(len, texts), np.int64).reshape(-1, slots)
+    table = np.zeros((len(lengths), slots - 2, 2 + 2 * order), np.int64)
     table[..., 0], table[..., 1] = lengths[:, 1:2], lengths[:, 2:]
-    # An n-gram's number is made from that of its first n - 1 tokens, starting from its sentence's.
-    grams, sentence = owner, np.arange(len(lengths))
-    for extra in range(_ORDER):
-        fit = remaining[starts] > extra
-        starts = starts[fit]
-        keys, grams = np.unique(grams[fit] * len(vocabulary) + tokens[starts + extra], return_inverse=True)
-        sentence = sentence[keys // max(len(vocabulary), 1)]
-        counts = np.bincount(slot[starts] * len(keys) + grams, minlength=slots * len(keys)).reshape(slots, -1)
-        source, hypothesis, *references = counts
+    for extra, (sentence, (source, hypothesis, *references)) in enumerate(count_ngrams(texts, slots, order)):
         unchanged = np.minimum(hypothesis, source)
         for index, reference in enumerate(references):
             gain = np.where(reference, np.minimum(hypothesis, reference), -unchanged)
@@ -49,9 +37,10 @@ def _statistics(texts: Sequence[Sequence[Any]], slots: int) -> Any:
 
 
 def gleu_of(sums: Any) -> Any:
-    """The score of ten integers along the last axis: 0 if any of them is 0."""
+    """The score of the integers along the last axis: 0 if any of them is 0."""
     safe = np.maximum(sums, 1.0)
-    precision = np.log((safe[..., 2::2] / safe[..., 3::2]).prod(axis=-1)) / _ORDER
+    ratios = safe[..., 2::2] / safe[..., 3::2]
+    precision = np.log(ratios.prod(axis=-1)) / ratios.shape[-1]
     return np.exp(np.minimum(0, 1 - safe[..., 1] / safe[..., 0]) + precision) * (sums > 0).all(axis=-1)
 
 
@@ -64,17 +53,33 @@ def draw_references(iterations: range, choices: Any) -> Any:
 
 
 class Gleu(Metric):
-    """`unit` defaults to characters for Chinese and Japanese that is not segmented, and else to words."""
+    """`order` and `iterations` are the scripts' -n and --iter. Only their defaults are official."""
 
     name = "gleu"
 
-    def __init__(self, gold: Gold, *, unit: str | None = None, nfkc: bool = False):
+    def __init__(
+        self,
+        gold: Gold,
+        *,
+        unit: Annotated[
+            Literal["word", "char"] | None, "what is counted (default: char in unsegmented text, else word)"
+        ] = None,
+        nfkc: Annotated[bool, "normalise with NFKC first"] = False,
+        order: int = ORDER,
+        iterations: int = ITERATIONS,
+    ):
         super().__init__(gold, "GLEU+")
-        self.unit, self.nfkc = unit or ("char" if gold.tokenizer == "char" else "word"), bool(nfkc)
-        if self.unit not in ("word", "char"):
-            raise InputError(f"unknown unit {unit!r}; choose word or char")
+        if not (0 < order <= _MAX_ORDER and 0 < iterations <= _MAX_ITERATIONS):
+            raise InputError(
+                f"the order is from 1 to {_MAX_ORDER}, and the iterations from 1 to {_MAX_ITERATIONS:,}"
+            )
+        self.unit, self.nfkc = unit or ("char" if gold.tokenizer == "char" else "word"), nfkc
+        self.order, self.iterations = order, iterations
         self.choices = np.fromiter(map(len, gold.references), np.int64)
-        self.options |= {"unit": self.unit, "nfkc": self.nfkc, **gold.describe_text()}
+        self.options |= {"unit": self.unit, "nfkc": self.nfkc}
+        if (order, iterations) != (ORDER, ITERATIONS):
+            self.options |= {"order": order, "iterations": iterations}
+        self.options |= gold.describe_text()
 
     def _split(self, line: str) -> Sequence[Any]:
         line = unicodedata.normalize("NFKC", line) if self.nfkc else line
@@ -91,13 +96,13 @@ class Gleu(Metric):
                 for source, hypothesis, references in rows[first : first + _BATCH]
                 for line in (source, hypothesis, *references, *[""] * (slots - 2 - len(references)))
             ]
-            tables.append(_statistics(texts, slots))
+            tables.append(_statistics(texts, slots, self.order))
         return np.concatenate(tables).astype(np.float64)
 
     def _draws(self, cells: int) -> Iterator[Any]:
         """The iterations' draws, about `cells` at a time. With one reference there is nothing to sample."""
-        iterations = range(ITERATIONS if self.choices.max() > 1 else 1)
-        size = max(1, cells // len(self.choices))
+        iterations = range(self.iterations if self.choices.max() > 1 else 1)
+        size = min(max(1, cells // len(self.choices)), 100)
         for first in iterations[::size]:
             yield draw_references(iterations[first : first + size], self.choices)
 
@@ -109,16 +114,27 @@ class Gleu(Metric):
 
     def resample(self, statistics: Any, rows: Any) -> Any:
         """A sentence keeps its own draws in every resample."""
-        size = len(statistics)
-        weights = np.stack([np.bincount(row, minlength=size) for row in rows]).astype(np.float64)
-        scores = []
-        for draws in self._draws(1 << 15):
-            drawn = statistics[np.arange(size)[:, None], draws.T].reshape(size, -1)
-            scores.append(gleu_of((weights @ drawn).reshape(len(rows), len(draws), -1)))
+        size, slots, width = statistics.shape
+        weights = np.stack([np.bincount(row, minlength=size) for row in rows])
+        # Single precision is twice as fast, and exact while the sums stay below 2 ** 24.
+        exact = (weights @ statistics.max(axis=(1, 2))).max() < 2**24
+        weights = weights.astype(np.float32 if exact else np.float64)
+        # The hypothesis's length and n-gram counts are the same whichever reference is drawn.
+        fixed, drawn = [0, *range(3, width, 2)], [1, *range(2, width, 2)]
+        table = statistics[..., drawn].astype(weights.dtype).reshape(size * slots, -1)
+        totals, scores = weights @ statistics[:, 0, fixed].astype(weights.dtype), []
+        for draws in self._draws(1 << 19):
+            chosen = table.take(draws.T + slots * np.arange(size)[:, None], axis=0).reshape(size, -1)
+            sums = np.empty((len(rows), len(draws), width))
+            sums[..., fixed], sums[..., drawn] = (
+                totals[:, None],
+                (weights @ chosen).reshape(*sums.shape[:2], -1),
+            )
+            scores.append(gleu_of(sums))
         return np.concatenate(scores, axis=1).mean(axis=1)
 
     def sentences(self, statistics: Any) -> list[dict[str, float]]:
-        """The mean over all references, with each zero among the ten integers counted as 1."""
+        """The mean over all references, with each zero among the integers counted as 1."""
         scores, real = (
             gleu_of(np.maximum(statistics, 1)),
             np.arange(statistics.shape[1]) < self.choices[:, None],

@@ -10,9 +10,12 @@ from typing import Any
 from gec_hub.core import Edit, Example, InputError, Reference, apply_edits, apply_to_tokens, token_labels
 from gec_hub.formats.cged import Diagnosis
 from gec_hub.formats.lines import StrPath
-from gec_hub.formats.m2 import NOOP, Block, read_m2, to_block, to_example
+from gec_hub.formats.m2 import NOOP, Block, read_m2, repeated_edits, to_block, to_example
 from gec_hub.metrics.extraction import neutral_edits
-from gec_hub.metrics.retokenize import apply_tokenizer, language_of, needs_projection, project, tokenizer_for
+from gec_hub.metrics.hypothesis import describe_lines
+from gec_hub.metrics.retokenize import apply_tokenizer, language_of, tokenizer_for
+from gec_hub.metrics.spacing import respace
+from gec_hub.text import get_language
 
 
 def digest(content: Any) -> str:
@@ -50,9 +53,10 @@ class Gold:
     """Sources with edits, reference text or detection labels. Build one with a `from_…` method.
 
     Whatever was not given is derived from what was: text from edits, edits from text, labels from edits.
+    `Gold(sources)` serves the metrics that need no references. Without a `language`, the text tells it.
     """
 
-    def __init__(self, sources: Iterable[str], name: StrPath | None = None):
+    def __init__(self, sources: Iterable[str], name: StrPath | None = None, language: str | None = None):
         self.sources, self.name = list(sources), name
         if not self.sources:
             raise InputError("there are no sentences to score against", name)
@@ -65,6 +69,14 @@ class Gold:
         self.diagnoses: list[Sequence[Diagnosis]] | None = None
         self.ids: list[str] | None = None
         self.year = 2016
+        self._notes: list[str] = []
+        self.in_language(language)
+
+    def in_language(self, language: str | None) -> "Gold":
+        """Name the language, where the text might mislead. Returns this gold."""
+        if language:
+            self.language = get_language(language).code
+        return self
 
     @classmethod
     def from_blocks(cls, blocks: Iterable[Block], name: StrPath | None = None) -> "Gold":
@@ -84,37 +96,63 @@ class Gold:
         references: Iterable[str | Sequence[str]],
         categories: Sequence[str] | None = None,
         as_is: bool = False,
+        language: str | None = None,
+        names: Sequence[StrPath] = (),
     ) -> "Gold":
-        """A sentence has one reference or a list. Unless `as_is`, they are tokenised like the sources."""
-        gold = cls(sources)
+        """A sentence has one reference or a list. `names` are the files of the first, second and so on.
+
+        Unless `as_is`, references are spaced like the sources, and a blank one beside others is left out.
+        """
+        gold = cls(sources, language=language)
         texts = [[given] if isinstance(given, str) else list(given) for given in references]
         gold.require_one_each(texts, "lists of references")
         for number, own in enumerate(texts, 1):
             if not own or not all(isinstance(text, str) for text in own):
                 raise InputError(f"sentence {number} needs at least one reference, and each must be a string")
-        for column in () if as_is else range(max(map(len, texts))):
-            rows = [index for index, own in enumerate(texts) if column < len(own)]
-            old, new = [gold.sources[i] for i in rows], [texts[i][column] for i in rows]
-            if needs_projection(old, new, gold.language):
-                for index, text in zip(rows, project(old, new, gold.language), strict=True):
-                    texts[index][column] = text
         gold.given_text = texts
+        if not as_is:
+            gold._respace(texts)
+            gold._drop_blanks(texts, names)
         if categories is not None:
             gold.categorise(categories)
         return gold
 
+    def _respace(self, texts: list[list[str]]) -> None:
+        for column in range(max(map(len, texts))):
+            rows = [index for index, own in enumerate(texts) if column < len(own)]
+            old, new = [self.sources[i] for i in rows], [texts[i][column] for i in rows]
+            for index, text in zip(rows, respace(old, new, get_language(self.language)).lines, strict=True):
+                texts[index][column] = text
+
+    def _drop_blanks(self, texts: list[list[str]], names: Sequence[StrPath]) -> None:
+        blanks: dict[int, list[int]] = {}
+        for index, own in enumerate(texts):
+            if len(own) > 1 and 0 < len(kept := [text for text in own if text.strip()]) < len(own):
+                for column in (column for column, text in enumerate(own) if not text.strip()):
+                    blanks.setdefault(column, []).append(index)
+                texts[index] = kept
+        for column, indexes in sorted(blanks.items()):
+            name = names[column] if names else f"reference {column + 1}"
+            self._notes.append(
+                f"{name}, {describe_lines(indexes)}: blank, so only the other references count"
+            )
+
     @classmethod
-    def from_examples(cls, examples: Iterable[Example]) -> "Gold":
+    def from_examples(cls, examples: Iterable[Example], language: str | None = None) -> "Gold":
         """Gold edits are used if every reference has them. `metadata["category"]` groups sentences."""
         examples = list(examples)
         for example in examples:
             if not example.references:
                 raise InputError(f"example {example.id} is not annotated, so it cannot be scored against")
         texts = [[_text(example, reference) for reference in example.references] for example in examples]
-        gold = cls.from_text((example.source for example in examples), texts)
         has_edits = all(own.edits is not None for example in examples for own in example.references)
-        # English is scored by word, and edits in code points need not fall on words.
-        if has_edits and not (examples[0].unit == "char" and gold.language == "en"):
+        gold = cls.from_text((example.source for example in examples), texts, as_is=True, language=language)
+        gold.given_text = texts
+        gold._respace(texts)
+        if not has_edits:  # With edits, a blank reference is known to delete its sentence.
+            gold._drop_blanks(texts, ())
+        # Text with spaces is scored by word, and edits in code points need not fall on words.
+        if has_edits and not (examples[0].unit == "char" and gold.spaced):
             gold.given_blocks = [_block(example) for example in examples]
             gold.tokenizer = "char" if examples[0].unit == "char" else None
         if any(example.metadata.get("category") for example in examples):
@@ -166,10 +204,35 @@ class Gold:
     def language(self) -> str:
         return language_of(self.sources)
 
+    @property
+    def spaced(self) -> bool:
+        return get_language(self.language).spaced
+
+    @property
+    def has_references(self) -> bool:
+        """Whether there is anything but the sources: corrections, or marks of errors."""
+        return bool(self.given_text or self.given_blocks or vars(self).keys() & {"labels", "flags"})
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What in the gold moves a score in a way that its user may not expect."""
+        repeats = [line - 1 for block in self.given_blocks or () for line in repeated_edits(block)]
+        if not repeats:
+            return self._notes
+        place = (
+            f"{self.name or 'the gold'}, {describe_lines(sorted(repeats))}"
+            if min(repeats) >= 0
+            else "the gold"
+        )
+        return [
+            f"{place}: a duplicate edit. As in the official scorers, one match earns it twice, so false "
+            "positives can be negative and F above 100; delete it"
+        ]
+
     @cached_property
     def tokenizer(self) -> str | None:
-        """`en` or `char` if the sources are ordinary text that has to be cut into tokens."""
-        return tokenizer_for(self.sources)
+        """The language's code, or `char`, if the sources are ordinary text that has to be cut into tokens."""
+        return tokenizer_for(self.sources, self.language)
 
     def tokenize(self, lines: Sequence[str]) -> Sequence[str]:
         return apply_tokenizer(self.tokenizer, lines)

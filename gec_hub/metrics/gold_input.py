@@ -55,20 +55,26 @@ def load_gold(
     source: StrPath | None = None,
     refs: Sequence[StrPath] = (),
     as_is: bool = False,
+    language: str | None = None,
 ) -> Gold:
-    """From a gold file (M2, labels or CGED truth, as `metric` needs), or source and reference files."""
-    if bool(gold) == bool(refs):
+    """From a gold file (M2, labels or CGED truth, as `metric` needs), or source and reference files.
+
+    A metric that needs no references may be given the sources alone.
+    """
+    if (gold and refs) or not (gold or refs or source):
         raise InputError("give one of --gold GOLD, --source SRC with --ref REF, or --task NAME")
     if not (gold or source):
         raise InputError(_NEEDS_SOURCES)
     lines = read_lines(source) if source else None
     if gold:
-        return _read_gold(metric, gold, lines and without_blank_end(lines))
+        return _read_gold(metric, gold, lines and without_blank_end(lines)).in_language(language)
     sources = without_blank_end(lines or ())
     if not sources:
         raise InputError("there are no sentences in this file", source)
+    if not refs:
+        return Gold(sources, source, language)
     columns = [match_lines(sources, read_lines(path), path) for path in refs]
-    return Gold.from_text(sources, zip(*columns, strict=True), as_is=as_is)
+    return Gold.from_text(sources, zip(*columns, strict=True), as_is=as_is, language=language, names=refs)
 
 
 def _edit(record: Any) -> Edit:
@@ -116,7 +122,7 @@ def _references(given: Any, number: int) -> tuple[Reference, ...]:
 
 
 def _unit(rows: Sequence[tuple[str, Sequence[Reference]]]) -> Unit:
-    """Offsets are code points in unsegmented text, and in ordinary English if they cannot be words."""
+    """Offsets are code points in unsegmented text, and in other ordinary text if they cannot be words."""
     tokenizer = tokenizer_for([source for source, _ in rows])
     too_far = (edit.end > len(source.split()) for source, own in rows for r in own for edit in r.edits or ())
     return "char" if tokenizer == "char" or (tokenizer and any(too_far)) else "word"
@@ -129,7 +135,11 @@ def _lists_of(kind: type, references: Sequence[Any]) -> bool:
 
 
 def make_gold(
-    metric: str, sources: Sequence[str] | None, references: Sequence[Any], as_is: bool = False
+    metric: str,
+    sources: Sequence[str] | None,
+    references: Sequence[Any],
+    as_is: bool = False,
+    language: str | None = None,
 ) -> Gold:
     """From one entry for each sentence: reference text, gold edits, an M2 block, token labels or a flag."""
     if isinstance(sources, str) or isinstance(references, str):
@@ -143,12 +153,12 @@ def make_gold(
     is_m2 = all(isinstance(item, str) and item.startswith("S ") for item in references)
     if is_m2 and not (sources and sources[0].startswith("S ")):
         blocks = parse_m2("\n\n".join(references).split("\n"), "references")
-        return _agreeing(Gold.from_blocks(blocks), sources)
+        return _agreeing(Gold.from_blocks(blocks), sources).in_language(language)
     if all(isinstance(item, Number) for item in references):
         return Gold.from_flags(sources or [""] * len(references), map(to_flag, references))
     if _lists_of(Number, references) and any(references):
         tokens = (
-            apply_tokenizer(tokenizer_for(sources), sources)
+            apply_tokenizer(tokenizer_for(sources, language), sources)
             if sources
             else ["_ " * len(r) for r in references]
         )
@@ -156,11 +166,11 @@ def make_gold(
     if sources is None:
         raise InputError(_NEEDS_SOURCES)
     if _lists_of(str, [item for item in references if not isinstance(item, str)]):
-        return Gold.from_text(sources, references, as_is=as_is)
+        return Gold.from_text(sources, references, as_is=as_is, language=language)
     Gold(sources).require_one_each(references, "lists of references")
     rows = [
         (source, _references(given, n))
         for n, (source, given) in enumerate(zip(sources, references, strict=True), 1)
     ]
     unit = _unit(rows)
-    return Gold.from_examples(Example(str(n), *row, unit=unit) for n, row in enumerate(rows, 1))
+    return Gold.from_examples((Example(str(n), *row, unit=unit) for n, row in enumerate(rows, 1)), language)

@@ -5,7 +5,9 @@ The scorer, a leaderboard's rules, its participants' check and its Codabench sco
 """
 
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, LimitError, apply_to_tokens, token_labels
@@ -14,22 +16,18 @@ from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.m2 import Block, parse_m2, to_example
 from gec_hub.metrics import drift
-from gec_hub.metrics.retokenize import (
-    Guides,
-    apply_tokenizer,
-    language_of,
-    needs_projection,
-    project,
-    tokenizer_for,
-)
-from gec_hub.text import diff
+from gec_hub.metrics.retokenize import Guides, apply_tokenizer, language_of, tokenizer_for
+from gec_hub.metrics.spacing import Respaced, respace
+from gec_hub.text import diff, get_language
 
 MAX_CHARACTERS = 100_000
 _ANNOTATION = re.compile(r"\s*A\s+\S+\s+\S+\s*\|\|\|")
-_LABEL = re.compile(r"\S+\t\S+\s*")
+_LABEL = re.compile(r"\S+\t\S+\s*|[^\t]+\t[ci]\s*")
 _FLAGS = {"0": False, "c": False, "false": False, "1": True, "i": True, "true": True}
 
 Name = StrPath | None
+Given = Collection[Any]
+"""A file's lines, one answer for each source, or answers by id."""
 
 
 class Checked(NamedTuple):
@@ -49,6 +47,15 @@ class _Job(NamedTuple):
     as_is: bool
     guides: Guides | None
     submission: bool
+    language: str
+    retokenize: bool
+    aligned: bool
+    sparse: bool
+
+    @property
+    def trusting(self) -> bool:
+        """Whether lines are taken as they stand, however little they resemble their sources."""
+        return self.as_is or self.aligned
 
     def offer(self, remedy: str) -> str:
         """A remedy that needs one of the scorer's options, which a shared task does not offer."""
@@ -96,7 +103,9 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
     sources, anyway = job.sources, job.offer(", or score it anyway with --as-is")
     strays, unrelated = drift.compare(sources, lines)
     runs = drift.runs(strays)
-    for run in () if job.as_is else runs:
+    unrelated = [index for index in unrelated if lines[index].strip() or not job.sparse]
+    blank = "empty, so that only the other files count" if job.sparse else "empty, which deletes the sentence"
+    for run in () if job.trusting else runs:
         if drift.is_shift(run, len(sources)):
             position, offset = run[0]
             raise InputError(
@@ -105,7 +114,7 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
                 job.name,
                 drift.first_line(run),
             )
-    if not job.as_is and 2 * len(unrelated) > len(sources) and (job.submission or len(unrelated) >= 3):
+    if not job.trusting and 2 * len(unrelated) > len(sources) and (job.submission or len(unrelated) >= 3):
         raise InputError(
             f"this is not an output for these sources: {len(unrelated):,} of its {len(lines):,} lines are "
             f"empty or unrelated to theirs. Check that the run worked, and was on this test set{anyway}",
@@ -117,9 +126,7 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
         "out of step with the sources": [i for run in runs for i in range(run[0][0], run[-1][0] + 1)],
         "unrelated to the source": [i for i in unrelated if lines[i].strip()],
         "degenerate (far longer than the source)": [i for i, excess in growth if excess > 100],
-        "empty, which deletes the sentence": [
-            i for i, line in enumerate(lines) if not line.strip() and sources[i]
-        ],
+        blank: [i for i, line in enumerate(lines) if not line.strip() and sources[i]],
     }
     return [f"{describe_lines(found)}: {what}; scored as given" for what, found in findings.items() if found]
 
@@ -132,19 +139,31 @@ def _is_m2(lines: Sequence[str], sources: Sequence[str]) -> bool:
     return has_edits or (first.split()[1:] == sources[0].split() and not sources[0].startswith("S "))
 
 
+def _difference(own: Sequence[str], wanted: Sequence[str]) -> str | None:
+    """The first token that differs. Width does not count: ChERRANT's files mix `:` and `：`."""
+    for number, pair in enumerate(zip_longest(own, wanted, fillvalue="") if own != wanted else (), 1):
+        if len({unicodedata.normalize("NFKC", token) for token in pair}) > 1:
+            here, there = (repr(token[:40]) if token else "nothing" for token in pair)
+            return f"at token {number}, with {here} for {there}"
+    return None
+
+
 def _check_m2(job: _Job, lines: Sequence[str]) -> Checked:
     sources, name, as_is = job.sources, job.name, job.as_is
     if job.submission:
         # Given its own edits, a scorer would count whatever spans and repeats a team chose to write.
         raise InputError("this is an M2 file; submit the corrected sentences, one a line", name)
-    blocks, tokenizer = list(parse_m2(lines, name)), tokenizer_for(sources)
+    blocks, tokenizer = list(parse_m2(lines, name)), tokenizer_for(sources, job.language)
     for number, (source, block) in enumerate(zip(sources, blocks, strict=False), 1):
         own = " ".join(block.sources).split()
-        if not as_is and own != source.split() and own != apply_tokenizer(tokenizer, [source])[0].split():
-            message = (
-                f"the source of sentence {number} differs from the gold's; annotate the gold's own sources"
+        difference = None if as_is else _difference(own, source.split())
+        if difference and _difference(own, apply_tokenizer(tokenizer, [source])[0].split()):
+            raise InputError(
+                f"the source of sentence {number} differs from the gold's {difference}; "
+                "annotate the gold's own sources",
+                name,
+                block.line,
             )
-            raise InputError(message, name, block.line)
     if len(blocks) != len(sources):
         raise InputError(f"there are {len(blocks)} M2 blocks for {len(sources)} sentences", name)
     examples = [to_example(block, "") for block in blocks]
@@ -155,6 +174,24 @@ def _check_m2(job: _Job, lines: Sequence[str]) -> Checked:
     return Checked(texts, blocks=blocks)
 
 
+def _spacing_notes(job: _Job, respaced: Respaced) -> Iterator[str]:
+    changed, moved = respaced.changed, respaced.moved
+    if changed and not job.retokenize:
+        where = "" if 2 * len(changed) > len(job.sources) else f"{describe_lines(changed)}: "
+        if respaced.joined:
+            what = "tokenised, while the sources are ordinary text, so their spacing"
+        else:
+            what = "not tokenised like the sources, so their tokenisation"
+        yield f"{where}{what} was projected onto it{job.offer('; --as-is turns that off')}"
+    if moved:
+        how = "submit ordinary, untokenised text" if job.submission else "give --retokenize"
+        yield (
+            f"{describe_lines(sorted(set(moved)))}: {len(moved):,} "
+            f"{'edits only move' if len(moved) > 1 else 'edit only moves'} spaces; counted as the official "
+            f"scorers count them. To have the sources' tokenisation projected instead, {how}"
+        )
+
+
 def _check_text(job: _Job, lines: Sequence[Any]) -> Checked:
     sources, name = job.sources, job.name
     for number, line in enumerate(lines, 1):
@@ -163,26 +200,22 @@ def _check_text(job: _Job, lines: Sequence[Any]) -> Checked:
         if len(line) > MAX_CHARACTERS:
             message = f"longer than the limit of {MAX_CHARACTERS:,} characters; put one sentence on each line"
             raise LimitError(message, name, number)
-    if _is_m2(lines, sources):
+    if not job.aligned and _is_m2(lines, sources):
         return _check_m2(job, lines)
     lines = match_lines(sources, lines, name)
     notes = _notes(job, lines)
-    language = language_of(sources)
     if job.as_is:
         return Checked(lines, False, tuple(notes))
     # Editors and language models write no-break spaces, which GLEU+ would not split at.
     spaced = [h if "\xa0" in s else h.replace("\xa0", " ") for s, h in zip(sources, lines, strict=True)]
-    if not needs_projection(sources, spaced, language):
-        return Checked(spaced, spaced != lines, tuple(notes))
-    note = "not tokenised like the sources, so their tokenisation was projected onto it"
-    note += job.offer("; --as-is turns that off")
-    return Checked(project(sources, spaced, language, job.guides), True, (note, *notes))
+    respaced = respace(sources, spaced, get_language(job.language), job.guides, job.retokenize)
+    return Checked(respaced.lines, respaced.lines != lines, (*_spacing_notes(job, respaced), *notes))
 
 
 def _check_labels(job: _Job, given: Sequence[Any]) -> Checked:
     """Lists of labels, a label file, or corrected text, whose changes are its detections."""
     sources, name = job.sources, job.name
-    tokenizer = tokenizer_for(sources)
+    tokenizer = tokenizer_for(sources, job.language)
     tokens = apply_tokenizer(tokenizer, sources)
     first = next((line for line in given if not isinstance(line, str) or line.strip()), "")
     if isinstance(first, str) and not _LABEL.fullmatch(first):
@@ -258,7 +291,7 @@ def _check_cged(ids: Sequence[str], given: Any, name: Name) -> Checked:
 
 def check_hypothesis(
     sources: Sequence[str],
-    lines: Sequence[Any],
+    lines: Given,
     kind: str = "text",
     name: Name = None,
     ids: Sequence[str] | None = None,
@@ -266,15 +299,35 @@ def check_hypothesis(
     guides: Guides | None = None,
     *,
     submission: bool = False,
+    language: str | None = None,
+    retokenize: bool = False,
+    aligned: bool = False,
+    sparse: bool = False,
 ) -> Checked:
     """Raise InputError unless `lines` answer `sources`. `kind` is the metric's `hypothesis_kind`.
 
     A `submission` to a shared task may not be an M2 file, and takes no tokens from the gold, so that
-    the participants' check reads it exactly as the organiser's scorer does.
+    the participants' check reads it exactly as the organiser's scorer does. `retokenize` respaces
+    every line, and not only those that plainly need it. `aligned` says that each line is known to be the
+    plain answer to its source, whatever it looks like, so that it is at most respaced. In a `sparse` file,
+    a blank line is no answer.
     """
     if isinstance(lines, str):
         raise InputError("give a list with one hypothesis for each source, not one string", name)
     if kind == "cged":
         return _check_cged(ids or (), lines, name)
     check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
-    return check(_Job(sources, name, as_is, None if submission else guides, submission), list(lines))
+    if submission:
+        guides = language = None
+    job = _Job(
+        sources,
+        name,
+        as_is,
+        guides,
+        submission,
+        language or language_of(sources),
+        retokenize,
+        aligned,
+        sparse,
+    )
+    return check(job, list(lines))

@@ -1,6 +1,6 @@
-"""Giving untokenised output the tokenisation of its source.
+"""Giving a line the spacing of its source.
 
-A line is cut into atoms: words and marks in English, characters in Chinese and Japanese. Only the
+A line is cut into atoms: words and marks, or characters in a language without spaces. Only the
 question of where the spaces go between them is open, and it is answered by, in rising priority:
 
 1. the language's tokeniser, adjusted to the habits of the sources;
@@ -8,23 +8,31 @@ question of where the spaces go between them is open, and it is answered by, in 
 3. the source, likewise;
 4. a reference, across one of its corrections that the line makes in full.
 
-No letter changes, and two words are never joined, so `alot` stays an edit of `a lot`.
+No letter changes, and two words are never joined, so `alot` stays an edit of `a lot`. The words
+that tokenisers cut inside, such as `50mm` and `dont`, count as two atoms.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from gec_hub.text import english, guess_language, tokenize
+from gec_hub.text import Language, english, get_language, identify_language
 from gec_hub.text.align import distance, gaps
 
-_CJK = "\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
+_CJK = "\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
 _MARK = r"[.,;:!?)](?!\w)|n't\b|'s\b"
-_SEAM, _GLUE = re.compile(f" (?:{_MARK})"), re.compile(_MARK)
-_CJK_SEAM, _CJK_GLUE = f"[{_CJK}] (?=[{_CJK}])", f"[{_CJK}](?=[{_CJK}])"
+SEAM, _GLUE = re.compile(f" (?:{_MARK})"), re.compile(_MARK)
+CJK_SEAM, _CJK_GLUE = re.compile(f" (?<=[{_CJK}] )(?=[{_CJK}])"), re.compile(f"[{_CJK}](?=[{_CJK}])")
+_FIRST_HALF = r"""(?i:
+    can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b) | i(?=(?:m|ve|d)\b) | (?:you|they)(?=(?:re|ve|ll)\b)
+    | (?:do|does|did|ca|wo|ai|is|are|was|were|have|has|had|could|would|should|must|need)(?=nt\b)
+    | (?:he|she|that|there|what|who)(?=s\b)
+)"""
 _ATOM = re.compile(
-    rf"``|''|(?<![^\W_]){english.CLITIC}|(?i:can(?=not\b))|(?:(?!{english.CLITIC})[^\W_])+|{english.CLITIC}|\S"
+    rf"""``|''|(?<![^\W_]){english.CLITIC} | {_FIRST_HALF} | \d+(?:(?:st|nd|rd|th|s)\b)?
+    | (?:(?!{english.CLITIC})[^\W\d_])+ | {english.CLITIC} | \S""",
+    re.VERBOSE,
 )
 _CHARACTER = re.compile(r"\S")
 _TREEBANK_QUOTES = {"``": '"', "''": '"'}
@@ -42,11 +50,11 @@ def _sample(lines: Sequence[str]) -> Sequence[str]:
 def _evidence(lines: Sequence[str]) -> tuple[int, int]:
     """The spaces that only a tokeniser would put, and the places where one would have."""
     text = "\n".join(_sample(lines))
-    seams = len(_SEAM.findall(text))
+    seams = len(SEAM.findall(text))
     glued = len(_GLUE.findall(text)) - seams
     if text.isascii():
         return seams, glued
-    return seams + len(re.findall(_CJK_SEAM, text)), glued + len(re.findall(_CJK_GLUE, text))
+    return seams + len(CJK_SEAM.findall(text)), glued + len(_CJK_GLUE.findall(text))
 
 
 def is_raw(lines: Sequence[str]) -> bool:
@@ -55,35 +63,31 @@ def is_raw(lines: Sequence[str]) -> bool:
     return glued > 3 * seams
 
 
+def is_tokenized(lines: Sequence[str]) -> bool:
+    """Whether the lines are clearly tokenised words. Text without punctuation is neither this nor raw."""
+    seams, glued = _evidence(lines)
+    return seams >= glued and seams > 0
+
+
 def language_of(sources: Sequence[str]) -> str:
-    return guess_language("".join(_sample(sources)))
+    return identify_language("\n".join(_sample(sources))).code
 
 
-def tokenizer_for(sources: Sequence[str]) -> str | None:
-    """How ordinary text is cut for a metric that counts tokens. None if the sources are already tokenised."""
+def tokenizer_for(sources: Sequence[str], language: str | None = None) -> str | None:
+    """How ordinary text is cut for a metric that counts tokens: by a language's code, or by `char`.
+
+    None if the sources are already tokenised.
+    """
     if not is_raw(sources):
         return None
-    return "en" if language_of(sources) == "en" else "char"
+    own = get_language(language or language_of(sources))
+    return own.code if own.spaced else "char"
 
 
 def apply_tokenizer(tokenizer: str | None, lines: Sequence[str]) -> Sequence[str]:
     if tokenizer == "char":
         return [" ".join("".join(line.split())) for line in lines]
-    return [" ".join(token.text for token in english.words(line)) for line in lines] if tokenizer else lines
-
-
-def needs_projection(sources: Sequence[str], lines: Sequence[str], language: str) -> bool:
-    """Whether the sources are tokenised, and the lines clearly are not, or are segmented another way."""
-    pairs = [(s, line) for s, line in zip(_sample(sources), _sample(lines), strict=True) if line.strip()]
-    changed = [(source, line) for source, line in pairs if source != line]
-    # Lines that equal their source add the same to both sides, and so are no evidence.
-    (seams, glued), (kept, added) = _evidence([s for s, _ in changed]), _evidence([h for _, h in changed])
-    if 4 * kept < seams and 2 * (added - glued) >= seams and not is_raw(sources):
-        return True
-    if language == "en" or is_raw(sources):
-        return False
-    same = [s.split() == h.split() for s, h in pairs if "".join(s.split()) == "".join(h.split())]
-    return same.count(False) >= max(3, same.count(True) + 1)
+    return [" ".join(get_language(tokenizer).split(line)) for line in lines] if tokenizer else lines
 
 
 class _Atoms(NamedTuple):
@@ -111,17 +115,17 @@ class _Atoms(NamedTuple):
 
 
 class _Projector:
-    def __init__(self, sources: Sequence[str], language: str):
+    def __init__(self, sources: Sequence[str], language: Language):
         text = " ".join(sources)
         self.language = language
-        self.pattern = _ATOM if language == "en" else _CHARACTER
-        self.by_character = language != "en" and not re.search(f"[{_CJK}]{{2}}", text)
+        self.pattern = _ATOM if language.spaced else _CHARACTER
+        self.by_character = not language.spaced and not re.search(f"[{_CJK}]{{2}}", text)
         self.splits_hyphens = len(re.findall(r"\w - \w", text)) > len(re.findall(r"\w-\w", text))
         self.splits_cannot = "cannot" not in text
 
     def _default_cuts(self, line: str, atoms: list[re.Match[str]]) -> list[bool]:
         starts = {
-            token.start for token in tokenize(line, self.language, "char" if self.by_character else "word")
+            token.start for token in self.language.tokenize(line, "char" if self.by_character else "word")
         }
         for atom in atoms:
             if atom[0] == "-" and self.splits_hyphens:
@@ -135,7 +139,9 @@ class _Projector:
         offsets = [0, *accumulate(len(self.pattern.findall(token)) for token in reference)]
         runs = list(line.matches(atoms))
         for i, i_end, j, j_end in gaps(source, reference):
-            if "".join(source[i:i_end]) == "".join(reference[j:j_end]):
+            # Ordinary text cannot show a correction of spacing, except between a number and its unit.
+            letters = "".join(source[i:i_end])
+            if letters == "".join(reference[j:j_end]) and (letters.isalpha() or not letters.isalnum()):
                 continue
             # The correction counts as made when an atom of context on each side matches too.
             start, end = max(offsets[j] - 1, 0), min(offsets[j_end] + 1, len(atoms.texts))
@@ -144,16 +150,16 @@ class _Projector:
                     line.cuts[at + start - there + 1 : at + end - there] = atoms.cuts[start + 1 : end]
 
     def _follow(self, line: _Atoms, spaced: Sequence[bool], guide: str, is_source: bool) -> None:
-        atoms, is_english = _Atoms.of(guide.split(), self.pattern), self.language == "en"
+        atoms, has_words = _Atoms.of(guide.split(), self.pattern), self.language.spaced
         tokens = list(accumulate(atoms.cuts))
-        for at, there, length in line.matches(atoms, through_swaps=is_source and not is_english):
+        for at, there, length in line.matches(atoms, through_swaps=is_source and not has_words):
             pairs = [(at + step, there + step) for step in range(1, length)]
             # A token that the line has split, as `it?I` into `it? I`, says nothing of its parts.
             split = {tokens[theirs] for mine, theirs in pairs if spaced[mine] and not atoms.cuts[theirs]}
             for mine, theirs in pairs:
                 if tokens[theirs] not in split:
                     line.cuts[mine] = atoms.cuts[theirs]
-            if is_source and is_english:  # for its quotes
+            if is_source and has_words:  # for its quotes
                 line.texts[at : at + length] = atoms.texts[there : there + length]
 
     def project(self, source: str, text: str, references: Sequence[str]) -> str:
@@ -161,7 +167,7 @@ class _Projector:
         line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
         # The line's own spaces stand, except a segmenter's between Chinese or Japanese characters.
         spaced = [True] * bool(found) + [
-            before.end() < atom.start() and (self.language == "en" or (before[0] + atom[0]).isascii())
+            before.end() < atom.start() and (self.language.spaced or (before[0] + atom[0]).isascii())
             for before, atom in pairwise(found)
         ]
         # Where references disagree, the one nearest the line has the last word.
@@ -177,10 +183,43 @@ class _Projector:
 
 
 def project(
-    sources: Sequence[str], lines: Sequence[str], language: str, guides: Guides | None = None
+    sources: Sequence[str],
+    lines: Sequence[str],
+    language: str,
+    guides: Guides | None = None,
+    indexes: Iterable[int] | None = None,
 ) -> list[str]:
-    projector = _Projector(sources, language)
+    """The lines, or those with these `indexes`, cut into tokens as their tokenised sources are."""
+    projector = _Projector(sources, get_language(language))
     return [
-        source if source == line else projector.project(source, line, guides(index) if guides else ())
-        for index, (source, line) in enumerate(zip(sources, lines, strict=True))
+        lines[i]
+        if sources[i] == lines[i]
+        else projector.project(sources[i], lines[i], guides(i) if guides else ())
+        for i in (range(len(lines)) if indexes is None else indexes)
     ]
+
+
+def _spaces_before(atoms: Sequence[re.Match[str]]) -> list[str]:
+    return ["", *(atom.string[before.end() : atom.start()] for before, atom in pairwise(atoms))]
+
+
+def detokenize(source: str, text: str, language: Language) -> str:
+    """A tokenised line as ordinary text, with its source's spaces wherever it has the source's words."""
+    pattern = _ATOM if language.spaced else _CHARACTER
+    tokens, own = text.split(), list(pattern.finditer(source))
+    line = _Atoms.of(tokens, pattern)
+    if language.spaced:
+        joins = iter([False, *language.spaces([_TREEBANK_QUOTES.get(token, token) for token in tokens])])
+    else:
+        joins = iter([False, *((a[-1] + b[0]).encode().isalnum() for a, b in pairwise(tokens))])
+    spaces = [" " * (cut and next(joins)) for cut in line.cuts]
+    texts = [_TREEBANK_QUOTES.get(atom, atom) for atom in line.texts]
+    theirs, their_spaces = _Atoms([atom[0] for atom in own], []), _spaces_before(own)
+    for at, there, length in line.matches(theirs, through_swaps=not language.spaced):
+        if language.spaced:  # for its quotes
+            texts[at : at + length] = theirs.texts[there : there + length]
+        for step in range(1, length):
+            # Where the line has no space, it has joined two tokens on purpose.
+            if line.cuts[at + step]:
+                spaces[at + step] = their_spaces[there + step]
+    return "".join(space + atom for space, atom in zip(spaces, texts, strict=True))

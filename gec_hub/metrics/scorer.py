@@ -2,58 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from gec_hub.core import InputError, Result, Score, Signature
 from gec_hub.core.version import __version__
 from gec_hub.formats.lines import StrPath
 from gec_hub.metrics import significance
 from gec_hub.metrics.base import Metric
-from gec_hub.metrics.char_f import CharF
-from gec_hub.metrics.detection import Cged, SentenceDetection, TokenDetection
-from gec_hub.metrics.errant.metric import Errant
-from gec_hub.metrics.gleu import Gleu
 from gec_hub.metrics.gold import Gold
-from gec_hub.metrics.hypothesis import Checked, check_hypothesis
-from gec_hub.metrics.m2.metric import M2
-
-METRICS: dict[str, type[Metric]] = {
-    metric.name: metric for metric in (M2, Errant, Gleu, CharF, TokenDetection, SentenceDetection, Cged)
-}
+from gec_hub.metrics.hypothesis import Checked, Given, check_hypothesis
+from gec_hub.metrics.registry import METRICS, build_metric, get_metric
 
 MetricChoice = str | Sequence[str] | Mapping[str, Mapping[str, Any]]
-
-
-def option_names(metric: str) -> list[str]:
-    if metric not in METRICS:
-        raise InputError(f"unknown metric {metric!r}; choose from {', '.join(METRICS)}")
-    return list(METRICS[metric].__init__.__kwdefaults__ or ())
+Groups = Mapping[str, Sequence[str]]
+"""For each way to group the sentences, such as CEFR level, the group of each sentence."""
 
 
 def default_metric(gold: object) -> str:
     """M² for a gold file, and GLEU+ where there are only references."""
     return "m2" if gold else "gleu"
-
-
-def share_options(
-    metrics: Mapping[str, Mapping[str, Any]], options: Mapping[str, Any]
-) -> dict[str, dict[str, Any]]:
-    """Add each option to the metrics that have it."""
-    shared = {name: dict(own) for name, own in metrics.items()}
-    for option, value in options.items():
-        takers = [name for name in metrics if option in option_names(name)]
-        # An option that none has goes to all, so that building the metric reports it.
-        for name in takers or metrics:
-            shared[name][option] = value
-    return shared
-
-
-def _build(name: str, gold: Gold, options: Mapping[str, Any]) -> Metric:
-    known = option_names(name)
-    for option in options:
-        if option not in known:
-            raise InputError(f"{name} has no option {option!r}; it has {', '.join(known) or 'none'}")
-    return METRICS[name](gold, **options)
 
 
 def _fields(fields: Mapping[str, Any]) -> str:
@@ -74,11 +44,41 @@ def _naming(name: StrPath) -> Iterator[None]:
         raise
 
 
-class Scorer:
-    """`metrics` is names, or `{name: options}`. `remarks` go into each signature's provenance.
+def _by_group(metric: Metric, statistics: Any, labels: Sequence[str]) -> dict[str, float]:
+    """The value of each group's sentences alone."""
+    names, numbers = np.unique(metric.gold.require_one_each(list(labels), "groups"), return_inverse=True)
+    return {
+        str(name): float(
+            metric.resample(statistics, np.flatnonzero(numbers == number).astype(np.int32)[None])[0]
+        )
+        for number, name in enumerate(names)
+    }
 
-    With `as_is`, hypotheses are never retokenised, nor refused for being shifted. With `submission`,
-    they are read as `check_hypothesis` reads an entry in a shared task.
+
+def _sentences(
+    metric: Metric, checked: Checked, statistics: Any, edits: bool
+) -> tuple[Mapping[str, Any], ...]:
+    rows = metric.sentences(statistics)
+    counted = metric.edits(checked, statistics) if edits else None
+    if counted is None:
+        return tuple(rows)
+    return tuple(
+        {**row, "edits": [[*edit[:3], right] for edit, right in own]}
+        for row, own in zip(rows, counted, strict=True)
+    )
+
+
+class Scorer:
+    """Scores any number of systems against one gold, which it reads once.
+
+    Args:
+        gold: what to score against.
+        metrics: a name, several, or `{name: options}`.
+        as_is: take the lines exactly as they stand, and refuse none for what they say.
+        remarks: what to add to each signature's provenance.
+        retokenize: respace every line like its source, and not only those that plainly need it.
+        submission: read hypotheses as entries in a shared task, and say nothing of the gold.
+        aligned: each line is known to be the plain answer to its source, so it is at most respaced.
     """
 
     def __init__(
@@ -88,15 +88,26 @@ class Scorer:
         as_is: bool = False,
         remarks: Mapping[str, Any] | None = None,
         *,
+        retokenize: bool = False,
         submission: bool = False,
+        aligned: bool = False,
     ):
         names = [metrics] if isinstance(metrics, str) else metrics
         options = metrics if isinstance(metrics, Mapping) else {}
         if not names:
             raise InputError(f"name a metric: {', '.join(METRICS)}")
-        self.gold, self.as_is, self.remarks = gold, as_is, remarks or {}
-        self.submission = submission
-        self.metrics = {name: _build(name, gold, options.get(name) or {}) for name in names}
+        if as_is and retokenize:
+            raise InputError("--as-is and --retokenize ask for opposite things; give one of them")
+        for name in names:
+            if get_metric(name).needs_references and not gold.has_references:
+                raise InputError(
+                    f"{name} needs references; give --gold or --ref (`gold=` or `references=` in Python)"
+                )
+        self.gold, self.remarks, self._submission = gold, remarks or {}, submission
+        self._check = partial(
+            check_hypothesis, as_is=as_is, retokenize=retokenize, submission=submission, aligned=aligned
+        )
+        self.metrics = {name: build_metric(name, gold, options.get(name) or {}) for name in names}
         self.signatures = {
             name: f"{name}|{_fields({'version': metric.version, **metric.options})}"
             for name, metric in self.metrics.items()
@@ -104,28 +115,52 @@ class Scorer:
 
     def score(
         self,
-        hypothesis: Sequence[Any],
+        hypothesis: Given,
         system: str = "hypothesis",
         bootstrap: int = 0,
         sentences: bool = False,
+        *,
+        groups: Groups | None = None,
     ) -> Result:
         """Score a file's lines; or for detection, a list of labels or one flag for each sentence."""
-        return self.score_all([(system, hypothesis)], bootstrap, sentences)[0]
+        return self.score_all([(system, hypothesis)], bootstrap, sentences, groups=groups)[0]
 
     def score_all(
-        self, systems: Sequence[tuple[str, Sequence[Any]]], bootstrap: int = 0, sentences: bool = False
+        self,
+        systems: Sequence[tuple[str, Given]],
+        bootstrap: int = 0,
+        sentences: bool = False,
+        *,
+        groups: Groups | None = None,
     ) -> list[Result]:
         """Score named hypotheses. All are checked before any is scored, and they share what work they can."""
         checked = [(name, self.check(hypothesis, name)) for name, hypothesis in systems]
-        return self.score_checked(checked, bootstrap, sentences)
+        return self.score_checked(checked, bootstrap, sentences, groups=groups)
+
+    def check(self, hypothesis: Given, name: str = "hypothesis") -> dict[str, Checked]:
+        """The hypothesis as the metrics read it, for each of their kinds."""
+        gold, kinds = self.gold, dict.fromkeys(metric.hypothesis_kind for metric in self.metrics.values())
+        return {
+            kind: self._check(
+                gold.sources, hypothesis, kind, name, gold.ids, guides=gold.guides, language=gold.language
+            )
+            for kind in kinds
+        }
 
     def score_checked(
         self,
         systems: Sequence[tuple[str, Mapping[str, Checked]]],
         bootstrap: int = 0,
         sentences: bool = False,
+        *,
+        groups: Groups | None = None,
+        edits: bool = False,
     ) -> list[Result]:
-        """Score what `check` has returned for each named system."""
+        """Score what `check` has returned for each named system.
+
+        With `edits`, each sentence's figures list the edits that M² or ERRANT counted, as
+        `[start, end, replacement, is_true_positive]`.
+        """
         for metric in self.metrics.values():
             try:
                 metric.prepare([by_kind[metric.hypothesis_kind] for _, by_kind in systems])
@@ -133,35 +168,28 @@ class Scorer:
                 break  # Scoring meets the same fault again, and names the system.
         results = []
         for system, by_kind in systems:
-            with _naming(system):
-                scores = {
-                    name: self._score(metric, by_kind[metric.hypothesis_kind], bootstrap, sentences)
-                    for name, metric in self.metrics.items()
-                }
-            notes = dict.fromkeys(note for one in by_kind.values() for note in one.notes)
-            results.append(Result(system, scores, notes=tuple(notes)))
+            scores, notes = {}, [note for checked in by_kind.values() for note in checked.notes]
+            for name, metric in self.metrics.items():
+                checked = by_kind[metric.hypothesis_kind]
+                with _naming(system):
+                    statistics = metric.statistics(checked)
+                    scores[name] = self._score(metric, checked, statistics, bootstrap)._replace(
+                        sentences=_sentences(metric, checked, statistics, edits) if sentences else (),
+                        by_group={
+                            key: _by_group(metric, statistics, own) for key, own in (groups or {}).items()
+                        },
+                    )
+                notes += () if self._submission else (*metric.notes(checked), *self.gold.notes)
+            results.append(Result(system, scores, notes=tuple(dict.fromkeys(notes))))
         return results
 
-    def check(self, hypothesis: Sequence[Any], name: str = "hypothesis") -> dict[str, Checked]:
-        """The hypothesis as the metrics read it, for each of their kinds."""
-        gold, kinds = self.gold, dict.fromkeys(metric.hypothesis_kind for metric in self.metrics.values())
-        return {
-            kind: check_hypothesis(
-                gold.sources,
-                hypothesis,
-                kind,
-                name,
-                gold.ids,
-                self.as_is,
-                gold.guides,
-                submission=self.submission,
-            )
-            for kind in kinds
-        }
-
-    def _score(self, metric: Metric, checked: Checked, bootstrap: int, sentences: bool) -> Score:
-        statistics = metric.statistics(checked)
+    def _score(self, metric: Metric, checked: Checked, statistics: Any, bootstrap: int) -> Score:
         value, details, by_type = metric.summarise(statistics)
+        categories = self.gold.categories
+        if categories and by_type.keys() != set(categories):
+            by_type = {
+                name: {"value": own} for name, own in _by_group(metric, statistics, categories).items()
+            }
         samples = significance.bootstrap(metric, statistics, bootstrap) if bootstrap else ()
         provenance = {"retokenised": checked.retokenised, **metric.provenance(checked), **self.remarks}
         if bootstrap:
@@ -176,5 +204,4 @@ class Scorer:
             by_type=by_type,
             interval=significance.interval(samples) if samples else None,
             samples=samples,
-            sentences=tuple(metric.sentences(statistics)) if sentences else (),
         )

@@ -1,79 +1,175 @@
 """`gec_hub.score`: one call from a system's output to its Result."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from gec_hub.core import InputError, Result
+from gec_hub.core import Example, InputError, Result
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.metrics import Gold, Scorer, load_gold
 from gec_hub.metrics.gold_input import make_gold
-from gec_hub.metrics.scorer import default_metric, share_options
+from gec_hub.metrics.hypothesis import without_blank_end
+from gec_hub.metrics.registry import metric_options, share_options
+from gec_hub.metrics.scorer import default_metric
 from gec_hub.tasks import get_task
+from gec_hub.text import language_code
+
+OptionValue = bool | int | float | str | StrPath | Sequence[str] | None
+GivenGold = StrPath | Gold | Iterable[Example]
 
 
 def task_scorer(
-    name: str, data_dir: StrPath | None, metrics: Sequence[str], options: Mapping[str, Any], as_is: bool
+    name: str,
+    data_dir: StrPath | None,
+    metrics: Sequence[str],
+    options: Mapping[str, OptionValue],
+    as_is: bool = False,
 ) -> Scorer:
     """A scorer on a named task's gold, with its official metrics unless others are named."""
-    task = get_task(name)
-    chosen = {metric: task.metrics.get(metric, {}) for metric in metrics} or task.metrics
-    return Scorer(task.gold(data_dir), share_options(chosen, options), as_is, task.remarks)
+    return make_scorer(metrics, options, task=name, data_dir=data_dir, as_is=as_is)
 
 
-def _gold(metric: str, gold: Any, sources: Any, references: Any, as_is: bool) -> Gold:
-    if (gold is None) == (references is None):
-        raise InputError("give one of `gold=`, `references=` with `sources=`, or `task=`")
+def _gold(
+    metric: str,
+    gold: GivenGold | None,
+    sources: StrPath | Sequence[str] | None,
+    references: StrPath | Sequence[object] | None,
+    as_is: bool,
+    language: str | None,
+) -> Gold:
+    if gold is not None and references is not None:
+        raise InputError("give one of --gold and --ref (`gold=` and `references=` in Python), not both")
     if isinstance(gold, Gold):
-        return gold
-    if isinstance(gold, str | PathLike):
-        return load_gold(metric, gold)
+        return copy(gold).in_language(language)
+    if gold is not None and not isinstance(gold, str | PathLike):
+        return Gold.from_examples(gold, language)
+    source = sources if isinstance(sources, str | PathLike) else None
     if gold is not None:
-        return Gold.from_examples(gold)
-    if isinstance(sources, str | PathLike):
-        paths = [references] if isinstance(references, str | PathLike) else references
-        return load_gold(metric, None, sources, paths, as_is)
-    return make_gold(metric, sources, references, as_is)
+        return load_gold(metric, gold, source, (), as_is, language)
+    if isinstance(references, str | PathLike):
+        return load_gold(metric, None, source, [references], as_is, language)
+    if isinstance(sources, str | PathLike) or (sources is None and references is None):
+        paths = [path for path in references or () if isinstance(path, str | PathLike)]
+        if len(paths) != len(references or ()):
+            raise InputError("give the sources and the references both as paths, or both as lists")
+        return load_gold(metric, None, source, paths, as_is, language)
+    if references is None:
+        return Gold(sources or (), language=language)
+    return make_gold(metric, sources, references, as_is, language)
+
+
+def make_scorer(
+    metrics: Sequence[str],
+    options: Mapping[str, OptionValue],
+    *,
+    gold: GivenGold | None = None,
+    sources: StrPath | Sequence[str] | None = None,
+    references: StrPath | Sequence[object] | None = None,
+    task: str | None = None,
+    data_dir: StrPath | None = None,
+    language: str | None = None,
+    categories: StrPath | Sequence[str] | None = None,
+    as_is: bool = False,
+    retokenize: bool = False,
+) -> Scorer:
+    """The scorer that the arguments of `score`, or of its command, ask for."""
+    chosen: Mapping[str, Mapping[str, OptionValue]]
+    if task is None:
+        chosen, remarks = {name: {} for name in metrics or [default_metric(gold is not None)]}, None
+        loaded = _gold(next(iter(chosen)), gold, sources, references, as_is, language)
+    else:
+        if not (gold is None and sources is None and references is None):
+            raise InputError("a task has its own gold; leave out the gold, the sources and the references")
+        named = get_task(task)
+        if language and language_code(language) != named.language:
+            raise InputError(f"the language of {task} is {named.language}; leave out --lang")
+        chosen, remarks = (
+            {name: named.metrics.get(name, {}) for name in metrics} or named.metrics,
+            named.remarks,
+        )
+        loaded = named.gold(data_dir).in_language(named.language)
+    if data_dir is not None and any("data_dir" in metric_options(name) for name in chosen):
+        options = {**options, "data_dir": data_dir}
+    elif data_dir is not None and task is None:
+        raise InputError("--data-dir says where a task's corpus is; give --task too, or leave it out")
+    if isinstance(categories, str | PathLike):
+        categories = without_blank_end(read_lines(categories))
+    if categories is not None:
+        loaded.categorise(categories)
+    return Scorer(loaded, share_options(chosen, options), as_is, remarks, retokenize=retokenize)
+
+
+def score_files(
+    scorer: Scorer, paths: Sequence[str], task: str | None = None, bootstrap: int = 0, sentences: bool = False
+) -> list[Result]:
+    """Each file's result, under the file's own name unless two files share one."""
+    results = scorer.score_all([(path, read_lines(path)) for path in paths], bootstrap, sentences)
+    short = [Path(path).name for path in paths]
+    names = short if len(set(short)) == len(short) else paths
+    return [result._replace(system=name, task=task) for result, name in zip(results, names, strict=True)]
 
 
 def score(
-    hypotheses: StrPath | Iterable[Any],
+    hypotheses: StrPath | Iterable[object],
     *,
     metric: str | Sequence[str] = (),
-    gold: Any = None,
+    gold: GivenGold | None = None,
     sources: StrPath | Sequence[str] | None = None,
-    references: Any = None,
+    references: StrPath | Sequence[object] | None = None,
     task: str | None = None,
     data_dir: StrPath | None = None,
-    categories: Sequence[str] | None = None,
+    language: str | None = None,
+    categories: StrPath | Sequence[str] | None = None,
     as_is: bool = False,
+    retokenize: bool = False,
     bootstrap: int = 0,
     sentences: bool = False,
     system: str | None = None,
-    **options: Any,
+    **options: OptionValue,
 ) -> Result:
-    """Score a file, or a list with one hypothesis for each sentence.
+    """Score one system's output against a task, a gold file, or sources with references.
 
-    Score against one of:
-    - `task`, a benchmark's name, which also decides the metric;
-    - `gold`, the path of an M2, label or CGED file, a `Gold`, or Examples;
-    - `sources` and `references`, as lists with one entry for each sentence, or as paths.
+    Args:
+        hypotheses: a file, or a list with one hypothesis for each sentence. For detection, a hypothesis
+            may be a list of token labels, or one flag.
+        metric: one metric's name, or several. The default is the task's, M² with `gold`, and GLEU+ with
+            `references`.
+        gold: the path of an M2, label or CGED file, a `Gold`, or Examples.
+        sources: the uncorrected sentences, or their file. A metric without references needs nothing else.
+        references: one entry for each sentence; or, if `sources` is a file, the reference files. An entry
+            is a reference, a list of them, each annotator's edits, an M2 block, token labels or a flag.
+        task: a benchmark's name, in place of `gold`, `sources` and `references`.
+        data_dir: your copy of the task's corpus, or of the tables that a metric would download.
+        language: the text's ISO 639 code. By default it is told from the sources.
+        categories: each sentence's category, or a file of them. They then make up `by_type`.
+        as_is: take the hypotheses exactly as they stand, as the official tools do.
+        retokenize: respace every line like its source, and not only those that plainly need it.
+        bootstrap: the number of resamples for a 95% interval and paired tests, such as 1000.
+        sentences: whether to add each sentence's figures.
+        system: the name in the result. The default is the file's.
+        **options: the metrics' own options, such as `beta`.
 
-    `metric` defaults to M² with `gold`, and to GLEU+ with `references`. `options` go to the metrics.
+    Returns:
+        A score for each metric. `main` is the first, and `notes` has what the scorer noticed.
+
+    Raises:
+        InputError: if the hypotheses do not answer the sources, or a file or option is wrong.
     """
-    names = [metric] if isinstance(metric, str) else list(metric)
-    if task is not None:
-        if not (gold is None and references is None):
-            raise InputError("a task has its own gold; give `task=` alone")
-        scorer = task_scorer(task, data_dir, names, options, as_is)
-    else:
-        names = names or [default_metric(gold is not None)]
-        metrics = share_options({name: {} for name in names}, options)
-        scorer = Scorer(_gold(names[0], gold, sources, references, as_is), metrics, as_is)
-    if categories is not None:
-        scorer.gold.categorise(categories)
+    scorer = make_scorer(
+        [metric] if isinstance(metric, str) else list(metric),
+        options,
+        gold=gold,
+        sources=sources,
+        references=references,
+        task=task,
+        data_dir=data_dir,
+        language=language,
+        categories=categories,
+        as_is=as_is,
+        retokenize=retokenize,
+    )
     if isinstance(hypotheses, str | PathLike):
         system, hypotheses = system or Path(hypotheses).name, read_lines(hypotheses)
-    lines: Any = hypotheses if isinstance(hypotheses, Mapping) else list(hypotheses)
-    return scorer.score(lines, system or "hypothesis", bootstrap, sentences)._replace(task=task)
+    given = hypotheses if isinstance(hypotheses, Mapping) else list(hypotheses)
+    return scorer.score(given, system or "hypothesis", bootstrap, sentences)._replace(task=task)

@@ -76,5 +76,5 @@ def test_breakdown():
         "missing": 0,
         "replaced": 1,
     }
-    named = gec_hub.score(hypotheses, metric="char_f", categories="aab", **given).main
+    named = gec_hub.score(hypotheses, metric="char_f", categories=list("aab"), **given).main
     assert {name: row["recall"] for name, row in named.by_type.items()} == {"a": 0.5, "b": 1}

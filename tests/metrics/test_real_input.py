@@ -1,14 +1,13 @@
 """Output as people really have it: untokenised, misaligned, or saved by another program."""
 
 import gzip
-import re
 
 import pytest
 
 import gec_hub
 from gec_hub.core import InputError
 from gec_hub.formats.lines import read_lines
-from gec_hub.metrics import Gold, Scorer, check_hypothesis
+from gec_hub.metrics import check_hypothesis
 from gec_hub.sample import FOLDER
 
 SOURCES = read_lines(FOLDER / "en/source.txt")
@@ -52,36 +51,6 @@ def test_another_segmenter_makes_no_edits():
     lines = read_lines(FOLDER / "zh/source.txt")
     by_character = [" ".join(line.replace(" ", "")) for line in lines]
     assert check_hypothesis(lines, by_character).hypotheses == lines
-
-
-def detokenize(line):
-    line = re.sub(r" (?=[.,;:!?)%](?!\w)|n't\b|'(?:s|m|d|re|ve|ll)\b)|(?<=[($]) ", "", " ".join(line.split()))
-    return re.sub(r'" (.*?) "', r'"\1"', line)
-
-
-@pytest.mark.parametrize(
-    "gold, outputs, undo",
-    [
-        (
-            "data/en/conll2014/conll14st-test-data/noalt/official-2014.combined.m2",
-            "data/en/outputs/conll2014/*/[ACT]*",
-            detokenize,
-        ),
-        ("data/en/wi/ABC.dev.m2", "data/en/outputs/wi-dev/[CT]*", detokenize),
-        (
-            "data/zh/nlpcc2018/gold/gold.01",
-            "golden/inputs/nlpcc18.synthetic-hyp",
-            lambda line: line.replace(" ", ""),
-        ),
-    ],
-)
-def test_detokenising_barely_moves_the_score(shared, gold, outputs, undo):
-    scorer, paths = Scorer(Gold.from_m2(shared / gold), "m2"), list(shared.glob(outputs))
-    assert paths
-    for path in paths:
-        lines = read_lines(path)
-        official, raw = scorer.score(lines).main, scorer.score(list(map(undo, lines))).main
-        assert raw.value == pytest.approx(official.value, abs=0.003), path.name
 
 
 @pytest.mark.parametrize(

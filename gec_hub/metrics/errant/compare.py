@@ -14,16 +14,18 @@ MODES = {
     "dt": "Token-Based Detection",
 }
 
-Keyed = dict[Any, list[str]]
-"""One annotator's edits: the types filed under each key."""
+Keyed = dict[Any, list[Annotation]]
+"""One annotator's edits, filed under what must match."""
 
 
 class Outcome(NamedTuple):
-    """The types of the edits that were right, wrong and missed."""
+    """The gold's edits that were made, the hypothesis's that were wrong, and the gold's that were missed."""
 
-    tp: list[str]
-    fp: list[str]
-    fn: list[str]
+    tp: list[Annotation]
+    fp: list[Annotation]
+    fn: list[Annotation]
+    matched: list[Annotation]
+    """The hypothesis's edits that were right."""
 
 
 class Comparer(NamedTuple):
@@ -37,7 +39,7 @@ class Comparer(NamedTuple):
     def _keys(self, edit: Annotation) -> Iterable[Any]:
         start, end, kind, correction = edit[:4]
         if self.unspaced:
-            correction = "" if correction == NONE else correction.replace(" ", "")
+            correction = "" if correction == NONE and not edit.literal else correction.replace(" ", "")
         if kind in self.exclude or (kind == "UNK" and self.mode in ("cs", "cse")):
             return ()
         if self.size and (end - start > 1 or len(correction.split()) > 1) != (self.size == "multi"):
@@ -58,7 +60,7 @@ class Comparer(NamedTuple):
         for edit in block.annotations:
             keyed = annotators.setdefault(edit.annotator, {})
             for key in self._keys(edit):
-                keyed.setdefault(key, []).append(edit.type)
+                keyed.setdefault(key, []).append(edit)
         return annotators or self.read(Block((), (Annotation(-1, -1, NOOP, NONE),)))
 
     def pairs(
@@ -67,8 +69,8 @@ class Comparer(NamedTuple):
         """The reference annotator and the outcome of every pairing."""
         if self.unspaced and len(references) == 1:
             ((annotator, only),) = references.items()
-            if [types[0] for types in only.values()] == ["NA"]:
-                yield annotator, Outcome([], [], [])
+            if [edits[0].type for edits in only.values()] == ["NA"]:
+                yield annotator, Outcome([], [], [], [])
                 return
         for hypothesis in hypotheses.values():
             for annotator, reference in references.items():
@@ -76,15 +78,16 @@ class Comparer(NamedTuple):
 
 
 def _outcome(hypothesis: Keyed, reference: Keyed) -> Outcome:
-    outcome = Outcome([], [], [])
-    for key, types in hypothesis.items():
-        if types[0] == NOOP:
+    outcome = Outcome([], [], [], [])
+    for key, edits in hypothesis.items():
+        if edits[0].type == NOOP:
             continue
         if key in reference:
             outcome.tp.extend(reference[key])
+            outcome.matched.extend(edits)
         else:
-            outcome.fp.extend(types)
-    for key, types in reference.items():
-        if types[0] != NOOP and key not in hypothesis:
-            outcome.fn.extend(types)
+            outcome.fp.extend(edits)
+    for key, edits in reference.items():
+        if edits[0].type != NOOP and key not in hypothesis:
+            outcome.fn.extend(edits)
     return outcome

@@ -22,6 +22,8 @@ _BATCH = 64
 _FEW_CHANGES = 20
 
 Pair = tuple[str, str]
+Span = tuple[int, int, int, int]
+"""Where an edit starts and ends in the source, and then in the correction."""
 
 
 @cache
@@ -126,3 +128,16 @@ def annotate_english(
     else:
         results = list(map(work, batches))
     return dict(zip(ordered, (edits for batch in results for edits in batch), strict=True))
+
+
+def classify(jobs: Sequence[tuple[str, str, tuple[Span, ...]]]) -> list[list[str]]:
+    """The types of given edits. Each job is a tokenised source, its correction and the edits' spans."""
+    from spacy.tokens import Doc
+
+    nlp, annotator = _load()
+    texts = {text: None for job in jobs for text in job[:2]}
+    parsed = dict(zip(texts, nlp.pipe(Doc(nlp.vocab, text.split()) for text in texts), strict=True))
+    return [
+        [annotator.import_edit(parsed[source], parsed[target], list(span)).type for span in spans]
+        for source, target, spans in jobs
+    ]

@@ -1,16 +1,15 @@
 """The ERRANT metric: extract the hypothesis's edits, and compare them with the gold's."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Literal
 
 from gec_hub.core import Edit, InputError, LimitError
-from gec_hub.formats.m2 import Block, to_block
+from gec_hub.formats.m2 import Annotation, Block, to_block
 from gec_hub.metrics.base import refuse_long
-from gec_hub.metrics.counts import CountMetric, Counts, figures
-from gec_hub.metrics.errant import english
-from gec_hub.metrics.errant.compare import MODES, Comparer
+from gec_hub.metrics.counts import Beta
+from gec_hub.metrics.errant import english, retyping
+from gec_hub.metrics.errant.compare import Comparer
+from gec_hub.metrics.errant.comparison import Category, Comparison, EditComparison, Exclude, Mode, Size
 from gec_hub.metrics.extraction import neutral_edits
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
@@ -20,8 +19,6 @@ MAX_ENGLISH_TOKENS = 2000
 
 MAX_WORK = 50_000_000
 """One sentence's `alignment_work`. Two unrelated sentences of 130 tokens reach it."""
-
-_GROUPINGS = {1: slice(1), 2: slice(2, None), 3: slice(None)}
 
 
 class Annotator:
@@ -77,48 +74,41 @@ class Annotator:
         return english.versions() if self.language == "en" and self._known else {}
 
 
-class Errant(CountMetric):
+class Errant(EditComparison):
     """`mode`, `size`, `exclude` and `category` are errant_compare's -cs/-cse/-ds/-dt, -single/-multi,
-    -filt and -cat. `cherrant` reads corrections as ChERRANT does: the default for Chinese and Japanese.
-    `total_budget` limits a file's English alignment work.
+    -filt and -cat. With `unspaced`, the default in a language without spaces, the spaces in a correction
+    mean nothing. Without `retype`, a breakdown keeps both sides' types even where they are of different
+    sets. `total_budget` limits a file's English alignment work.
     """
 
     name = "errant"
     title = "ERRANT"
-    chooses_as_errant = True
 
     def __init__(
         self,
         gold: Gold,
         *,
-        beta: float = 0.5,
-        mode: str = "cs",
-        size: str | None = None,
-        exclude: Iterable[str] = (),
-        category: int = 3,
-        cherrant: bool | None = None,
+        beta: Beta = 0.5,
+        mode: Mode = "cs",
+        size: Size = None,
+        exclude: Exclude = (),
+        category: Category = 3,
+        classifier: Annotated[
+            Literal["english", "neutral"] | None, "whose edits and types (default: english only for English)"
+        ] = None,
+        unspaced: bool | None = None,
+        retype: bool = True,
         total_budget: int | None = None,
     ):
-        super().__init__(gold, beta)
-        if mode not in MODES or size not in (None, "single", "multi") or category not in _GROUPINGS:
-            raise InputError(
-                f"mode is one of {', '.join(MODES)}; size is single or multi; category is 1, 2 or 3"
-            )
-        if any(len(block.sources) > 1 for block in gold.given_blocks or ()):
-            raise InputError(
-                "ERRANT needs one `S` line in each block; `gec-hub check` lists the others", gold.name
-            )
-        excluded = frozenset(exclude.split() if isinstance(exclude, str) else exclude)
-        self.comparer = Comparer(
-            mode, size, excluded, gold.language != "en" if cherrant is None else cherrant
-        )
-        self.grouping, self.annotator = (
-            _GROUPINGS[category],
-            Annotator(gold.language, total_budget=total_budget),
-        )
-        self.options |= {"mode": mode, "size": size or "all", "exclude": ",".join(sorted(excluded)) or "none"}
-        self.options |= {"cherrant": self.comparer.unspaced, **gold.describe_edits()}
-        self._references: list[Any] = []
+        comparer = Comparer(mode, size, frozenset(exclude), not gold.spaced if unspaced is None else unspaced)
+        super().__init__(gold, beta, comparer, category)
+        self._english = classifier == "english" if classifier else gold.language == "en"
+        self._retype = retype
+        self.annotator = Annotator("en" if self._english else "neutral", total_budget=total_budget)
+        # Stored English results have `cherrant:no`, and new ones must compare with them.
+        self.options |= {"cherrant": False} if self._english else {"types": "neutral"}
+        self.options |= {"unspaced": True} if comparer.unspaced else {}
+        self.options |= gold.describe_edits()
 
     def prepare(self, systems: Sequence[Checked]) -> None:
         columns = [
@@ -130,28 +120,41 @@ class Errant(CountMetric):
     def provenance(self, checked: Checked) -> dict[str, Any]:
         return {"hypothesis_edits": "given" if checked.blocks else "extracted", **self.annotator.versions()}
 
+    def notes(self, checked: Checked) -> Sequence[str]:
+        notes, reads_types = [], self.comparer.mode == "cse" or self.comparer.exclude
+        if self.gold.language == "zh" and not checked.blocks:
+            notes.append("these edits are language-neutral; for ChERRANT's score, use the metric cherrant")
+        if reads_types and self._common_types(checked.blocks):
+            notes.append(
+                "the gold's error types are of another set than the hypothesis's. As in errant_compare, "
+                "`cse` and `exclude` read each side's types as they are"
+            )
+        return notes
+
     def _extract(self, corrections: Iterable[Sequence[str]]) -> list[Block]:
         return self.annotator.blocks(self.gold.tokenized, list(corrections))
 
-    def statistics(self, checked: Checked) -> Counts:
-        gold = self.gold
-        if not self._references:
-            gold_blocks = gold.given_blocks or self._extract(map(gold.single_spaced, gold.references))
-            self._references = [self.comparer.read(block) for block in gold_blocks]
-        blocks = checked.blocks or self._extract([line] for line in gold.single_spaced(checked.hypotheses))
-        first, annotators, outcomes = [0], [], []
-        for block, references in zip(blocks, self._references, strict=True):
-            for annotator, outcome in self.comparer.pairs(self.comparer.read(block), references):
-                annotators.append(annotator)
-                outcomes.append(outcome)
-            first.append(len(outcomes))
-        table = np.array([(len(tp), len(fp), len(fn)) for tp, fp, fn in outcomes], np.int64)
-        return Counts(table, np.array(first, np.int64), annotators, outcomes)
+    def gold_blocks(self) -> Sequence[Block]:
+        return self.gold.given_blocks or self._extract(map(self.gold.single_spaced, self.gold.references))
 
-    def breakdown(self, counts: Counts, chosen: Any) -> dict[str, dict[str, float]]:
-        totals: dict[str, list[int]] = {}
-        for candidate in chosen.tolist():
-            for column, types in enumerate(counts.extra[candidate]):
-                for kind in types:
-                    totals.setdefault(kind if kind == "UNK" else kind[self.grouping], [0, 0, 0])[column] += 1
-        return {kind: figures(tp, fp, fn, self.beta) for kind, (tp, fp, fn) in sorted(totals.items())}
+    def hypothesis_blocks(self, checked: Checked) -> Sequence[Block]:
+        return checked.blocks or self._extract([line] for line in self.gold.single_spaced(checked.hypotheses))
+
+    def _common_types(self, given: Sequence[Block] | None) -> Literal["errant", "neutral"] | None:
+        """The set of types that both sides must be brought to, if they differ."""
+        gold = self.gold.given_blocks
+        ours = retyping.has_errant_types(given) if given else self._english
+        theirs = retyping.has_errant_types(gold) if gold else self._english
+        # Two sets that are not ERRANT's are one if both sides were extracted, or both given.
+        if not self._retype or (ours == theirs and (ours or bool(given) == bool(gold))):
+            return None
+        return "errant" if ours and not given else "neutral"
+
+    def typing(self, counted: Comparison) -> Callable[[int, Annotation], str]:
+        common, sources = self._common_types(counted.given), self.gold.tokenized
+        if self.category == 2 and (common == "neutral" or not (counted.given or self._english)):
+            raise InputError("these edits have neutral types, which have no tier 2; leave out --category")
+        if common == "neutral":
+            return lambda index, edit: retyping.as_neutral(sources[index], edit)
+        retyped = retyping.as_errant(self.gold.blocks, counted.outcomes) if common else {}
+        return lambda index, edit: retyped.get((index, edit), edit.type)

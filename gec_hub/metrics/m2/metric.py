@@ -2,24 +2,37 @@
 
 from collections.abc import Sequence
 from itertools import chain, repeat
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from gec_hub.core import InputError, LimitError
+from gec_hub.core import Edit, InputError, LimitError
 from gec_hub.metrics.base import MAX_TOKENS, refuse_long
-from gec_hub.metrics.counts import CountMetric, Counts
+from gec_hub.metrics.counts import Beta, CountMetric, Counts
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import Checked
 from gec_hub.metrics.m2.encoding import EncodedGold, split
 
-RELEASES = ("3.2", "master")
 BUDGET = 100_000_000
 _MAX_NODES = 2_000_000
 _BATCH = 2048
 _PROPOSED = np.dtype(
-    [(name, "i8") for name in ("position", "candidate", "start", "end", "i", "i_end", "j", "j_end")]
+    [
+        (name, "i4")
+        for name in ("position", "candidate", "start", "end", "i", "i_end", "j", "j_end", "credited")
+    ]
 )
+
+
+class Matches(NamedTuple):
+    """What M² found, for every annotator."""
+
+    matched: Any
+    """Whether each of `EncodedGold`'s edits was matched."""
+    proposed: Any
+    """The proposed edits, a sentence's last one first. One turns tokens [i, i_end) of the source with
+    the index `position` into tokens [j, j_end) of its line, and is `credited` if it matched."""
+    lines: Sequence[str]
 
 
 def _fold(tokens: Sequence[str]) -> str:
@@ -37,21 +50,19 @@ class M2(CountMetric):
         self,
         gold: Gold,
         *,
-        beta: float = 0.5,
-        max_unchanged_words: int = 2,
-        ignore_whitespace_casing: bool = False,
-        release: str = "3.2",
+        beta: Beta = 0.5,
+        max_unchanged_words: Annotated[int, "the most kept words in one edit"] = 2,
+        ignore_whitespace_casing: Annotated[bool, "ignore edits of spacing and case"] = False,
+        release: Annotated[Literal["3.2", "master"], "the official scorer's release"] = "3.2",
         budget: int = BUDGET,
         total_budget: int | None = None,
     ):
         super().__init__(gold, beta)
-        if str(release) not in RELEASES:
-            raise InputError(f"unknown M² release {release!r}; choose from {', '.join(RELEASES)}")
-        if not (isinstance(max_unchanged_words, int) and max_unchanged_words >= 0):
+        if max_unchanged_words < 0:
             raise InputError("max_unchanged_words must be a whole number, 0 or more")
-        self.max_kept, self.release = min(max_unchanged_words, MAX_TOKENS), str(release)
-        self.ignore_whitespace_casing = bool(ignore_whitespace_casing)
-        self.budget, self.total_budget = int(budget), total_budget
+        self.max_kept, self.release = min(max_unchanged_words, MAX_TOKENS), release
+        self.ignore_whitespace_casing = ignore_whitespace_casing
+        self.budget, self.total_budget = budget, total_budget
         self.encoded = EncodedGold(gold.blocks)
         self.options |= {
             "release": self.release,
@@ -64,27 +75,30 @@ class M2(CountMetric):
         encoded, lines = self.encoded, self.gold.tokenize(checked.hypotheses)
         pairs = enumerate(zip(self.gold.tokenized, map(str.strip, lines), strict=True))
         changed = [index for index, (source, line) in pairs if source != line]
-        proposed = np.zeros(len(encoded.annotators), np.int64)
+        batches = [np.empty(0, _PROPOSED)]
         matched = np.zeros(len(encoded.types), np.bool_)
         allowance = float("inf") if self.total_budget is None else self.total_budget
         # Under a total budget, sentences go one at a time, so that the work stops as soon as it is spent.
         size = _BATCH if self.total_budget is None else 1
         for first in range(0, len(changed), size):
             sentences = changed[first : first + size]
-            allowance -= self._count(sentences, [split(lines[i]) for i in sentences], proposed, matched)
+            edits, work = self._propose(sentences, [split(lines[i]) for i in sentences], matched)
+            batches.append(edits)
+            allowance -= work
             if allowance < 0:
                 raise LimitError(
                     f"by this line the file has passed the M² limit of {self.total_budget:,} lattice entries "
                     "and cells; look for looping or unrelated lines",
                     line=sentences[-1] + 1,
                 )
-        gold = np.diff(encoded.first_edit)
+        edits, gold = np.concatenate(batches), np.diff(encoded.first_edit)
+        proposed = np.bincount(edits["candidate"], minlength=len(gold))
         correct = np.diff(np.concatenate(([0], matched.cumsum()))[encoded.first_edit])
         table = np.stack([correct, proposed - correct, gold - correct], axis=1)
-        return Counts(table, encoded.first_candidate, encoded.annotators, matched)
+        return Counts(table, encoded.first_candidate, encoded.annotators, Matches(matched, edits, lines))
 
-    def _count(self, sentences: list[int], words: list[list[str]], proposed: Any, matched: Any) -> int:
-        """Add a batch's proposed edits and matches to the totals, and return the work that it took."""
+    def _propose(self, sentences: list[int], words: list[list[str]], matched: Any) -> tuple[Any, int]:
+        """A batch's proposed edits, and the work that it took. Its matches are marked in `matched`."""
         from gec_hub.metrics.m2.search import credit, propose
 
         encoded, numbers = self.encoded, np.array(sentences, np.int64)
@@ -106,17 +120,18 @@ class M2(CountMetric):
                 "It loops or is unrelated to its source; repair it, or replace it with the source",
                 line=sentences[work.argmax()] + 1,
             )
-        edits = edits[:count]
+        edits = edits[:count].copy()
         if self.ignore_whitespace_casing:
             sources = [split(self.gold.tokenized[sentence]) for sentence in sentences]
             differs = [
                 _fold(sources[at][i:i_end]) != _fold(words[at][j:j_end])
-                for at, _, _, _, i, i_end, j, j_end in edits.tolist()
+                for at, _, _, _, i, i_end, j, j_end, _ in edits.tolist()
             ]
             edits = edits[np.array(differs, np.bool_)]
-        np.add.at(proposed, edits["candidate"], 1)
+        edits["credited"] = 0
         credit(encoded.arrays, batch, edits, matched)
-        return int(work.sum() + cells.sum())
+        edits["position"] = numbers[edits["position"]]
+        return edits, int(work.sum() + cells.sum())
 
     def _workspace(self, n: int, m: int, cells: int) -> tuple[Any, ...]:
         """Room for the worst case. Pages that a sentence does not need are never touched."""
@@ -133,12 +148,25 @@ class M2(CountMetric):
             np.empty(min((n + 1) * insertions, self.budget), np.int8),
         )
 
+    def edits(self, checked: Checked, statistics: Counts) -> list[list[tuple[Edit, bool]]]:
+        _, proposed, lines = statistics.extra
+        words = [split(line) for line in lines]
+        counted = proposed[np.isin(proposed["candidate"], self.choose(statistics))][::-1]
+        found: list[list[tuple[Edit, bool]]] = [[] for _ in lines]
+        for sentence, _, _, _, i, i_end, j, j_end, credited in counted.tolist():
+            found[sentence].append((Edit(i, i_end, " ".join(words[sentence][j:j_end])), bool(credited)))
+        return found
+
     def breakdown(self, counts: Counts, chosen: Any) -> dict[str, dict[str, float]]:
         """Recall by the gold's error types. Proposed edits have no type, so there is no precision."""
+        if self.gold.categories:
+            return super().breakdown(counts, chosen)
         is_chosen = np.zeros(len(counts.table), np.bool_)
         is_chosen[chosen] = True
         counted = np.repeat(is_chosen, np.diff(self.encoded.first_edit))
         kinds = self.encoded.type_numbers
-        tally = np.bincount(2 * self.encoded.types[counted] + counts.extra[counted], minlength=2 * len(kinds))
+        tally = np.bincount(
+            2 * self.encoded.types[counted] + counts.extra.matched[counted], minlength=2 * len(kinds)
+        )
         rows = sorted(zip(kinds, tally[1::2].tolist(), tally[::2].tolist(), strict=True))
         return {kind: {"recall": tp / (tp + fn), "tp": tp, "fn": fn} for kind, tp, fn in rows if tp + fn}

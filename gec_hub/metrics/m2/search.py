@@ -141,5 +141,5 @@ def credit(gold: Any, batch: Any, proposed: Any, matched: Any) -> None:
         text = (tokens, bounds, source, words[first_word[edit.position] :])
         for index in range(cursor, first_edit[candidate + 1]):
             if fits(edits[index], text, edit.start, edit.end, edit.i, edit.i_end, edit.j, edit.j_end):
-                matched[index] = True
+                matched[index], edit.credited = True, 1
                 cursor = index + 1
