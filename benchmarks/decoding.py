@@ -20,7 +20,6 @@ from gec_hub.models.decoding import greedy_search
 from gec_hub.models.decoding.protocol import padded
 from gec_hub.models.decoding.settings import read_settings
 from gec_hub.models.locate import read_config
-from gec_hub.models.packed import PackedLinear
 from gec_hub.models.precision import place
 from gec_hub.models.seq2seq.stock import export
 from gec_hub.tasks import get_task
@@ -38,14 +37,6 @@ def with_generate(family):
             yield ids[: min(end, request.limit)]
 
     return decode
-
-
-def stock_layers(family):
-    """`generate` runs as it does without gec_hub."""
-    for layer in family.model.modules():
-        if isinstance(layer, PackedLinear):
-            layer.__class__ = torch.nn.Linear
-    return family
 
 
 def with_drafts(family):
@@ -108,11 +99,10 @@ def main():
             ]
         rows.append(row)
 
-    report("generate, fp32", with_generate(stock_layers(family)))
-    place(family, "cpu", "fp32")
+    report("generate, fp32", with_generate(family))
     report("drafted, fp32", with_drafts(family))
-    place(family, "cpu", "int8")
-    report("drafted, int8", with_drafts(family))
+    place(family.model, "cpu", "auto")
+    report("drafted, auto", with_drafts(family))
     if args.ctranslate2:
         with tempfile.TemporaryDirectory() as folder:
             report("CTranslate2, int8", with_ctranslate2(family, args.model, Path(folder)))

@@ -16,12 +16,12 @@ import torch
 import transformers
 from accelerate import Accelerator
 
+import gec_hub
 from gec_hub.cli.output import print_table
 from gec_hub.core import token_labels
-from gec_hub.documents import Proofreader
-from gec_hub.models.encoder_detector.family import EncoderDetector, EncoderDetectorOptions
+from gec_hub.models import saving
+from gec_hub.models.encoder_detector.family import EncoderDetectorFamily, EncoderDetectorOptions
 from gec_hub.models.family import Pair
-from gec_hub.models.precision import place
 from gec_hub.training.loop import Loop
 from gec_hub.training.parameters import add_lora, freeze
 from gec_hub.training.recipe import Source, Stage
@@ -68,8 +68,8 @@ def our_training(family, network, stage: Stage, pairs: list[Pair], folder: str) 
     return words / timed(loop.run, [stream], "")
 
 
-def detector(**options) -> EncoderDetector:
-    return EncoderDetector.create(EncoderDetectorOptions(**options), "en", "word", [])
+def detector(**options) -> EncoderDetectorFamily:
+    return EncoderDetectorFamily.create(EncoderDetectorOptions(**options), "en", "word", [])
 
 
 def training(encoder: str, pairs: list[Pair], steps: int) -> dict[str, float]:
@@ -93,11 +93,12 @@ def prediction(encoder: str, pairs: list[Pair]) -> dict[str, float]:
     plain = transformers.pipeline("token-classification", encoder, device="cpu", dtype=torch.float32)
     plain(lines[:2])
     seconds = {f"pipeline, batch {size}": timed(plain, lines, batch_size=size) for size in (1, BATCH)}
-    family = detector(encoder=encoder)
-    for precision in ("fp32", "int8"):
-        place(family, "cpu", precision)
-        Proofreader(family).detect(lines[:2])
-        seconds[f"gec_hub, {precision}"] = timed(Proofreader(family).detect, lines)
+    with tempfile.TemporaryDirectory() as folder:
+        saving.save(detector(encoder=encoder), Path(folder))
+        for precision in ("fp32", "int8"):
+            ours = gec_hub.load(folder, precision=precision, device="cpu")
+            ours.detect(lines[:2])
+            seconds[f"gec_hub, {precision}"] = timed(ours.detect, lines)
     return {name: words / spent for name, spent in seconds.items()}
 
 

@@ -7,13 +7,12 @@ The sentences are every Nth of CoNLL-2014. Each figure is given by the clock and
 
 import argparse
 import contextlib
+import os
 import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-
-import torch
 
 import gec_hub
 from gec_hub.tasks import get_task
@@ -61,7 +60,7 @@ def main() -> None:
     parser.add_argument("--precision")
     parser.add_argument("--gector", action="store_true")
     args = parser.parse_args()
-    torch.set_num_threads(args.threads)
+    os.environ["OMP_NUM_THREADS"] = str(args.threads)
     sources = get_task("conll2014").gold(args.data_dir).sources
     lines = sources[:: args.every]
     start = time.perf_counter()
@@ -73,7 +72,7 @@ def main() -> None:
     singles = [timed(partial(correct, line))[0] * 1000 for line in sources[1::40]]
     print(f"one sentence: median {statistics.median(singles):.0f} ms, mean {statistics.mean(singles):.0f} ms")
     if args.gector:
-        encoder = proofreader.system.model.config.base_model
+        encoder = proofreader.system.config.base_model
         rate("gector, first pass", gector_first_pass(encoder, lines), len(lines))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from safetensors import SafetensorError
 from transformers.utils import logging
 
+from gec_hub.checkpoints.hub import explained, hub_options, pinned
 from gec_hub.core import InputError
 
 
@@ -24,16 +25,9 @@ def quiet() -> Iterator[None]:
 
 
 def from_hub(loader: Any, name: Any, **options: Any) -> Any:
-    """`loader.from_pretrained(name)`."""
-    try:
-        return loader.from_pretrained(name, **options)
-    except InputError:
-        raise
-    except (ImportError, OSError, ValueError, RuntimeError, SafetensorError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"cannot load {name}; check the name, the files and the network ({reason})"
-        ) from error
+    """`loader.from_pretrained(name)`, with no request if it is cached."""
+    with explained(name, ImportError, RuntimeError, SafetensorError):
+        return loader.from_pretrained(name, **options | pinned(name, hub_options(options)))
 
 
 def load_model(loader: Any, name: Any, **options: Any) -> Any:

@@ -13,11 +13,13 @@ from transformers import AutoModel, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from gec_hub.core import InputError
+from gec_hub.core.options import options_of
 from gec_hub.documents import Correction, Proofreader
 from gec_hub.documents.proofreader import Options
 from gec_hub.models import FAMILIES, get_family, saving
 from gec_hub.models.precision import place
 from gec_hub.models.pretrained import GecModel
+from gec_hub.models.spec import Precision
 
 _STREAMED_TEXTS = 256
 
@@ -32,17 +34,16 @@ class _DocumentPipeline(Pipeline):
     _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
     detects: ClassVar[bool]
 
-    def __init__(self, model: Any, tokenizer: Any = None, precision: str | None = None, **options: Any):
+    def __init__(self, model: Any, tokenizer: Any = None, precision: Precision | None = None, **options: Any):
         if not isinstance(model, GecModel):
             raise InputError(f"{type(model).__name__} is not a gec_hub model; `gec-hub train` makes one")
         kind = get_family(model.config.model_type.removeprefix("gec-"))
-        own = {
-            key: options.pop(key) for key in [*model.config.thresholds, *kind.load_options] if key in options
-        }
+        names = [*model.config.thresholds, *options_of(kind.takes_options()), "setting"]
+        own = {key: options.pop(key) for key in names if key in options}
         super().__init__(model, tokenizer, **options)
-        self.proofreader = Proofreader(saving.bind(kind, model, tokenizer, **own))  # type: ignore[arg-type]
+        self.proofreader = Proofreader(saving.bind(kind, model, tokenizer, **own).system)  # type: ignore[arg-type]
         if model.dtype == torch.float32:
-            place(self.proofreader.system, self.device, precision or model.config.precision)
+            place(model, self.device, precision or model.config.precision)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         if unknown := sorted(options.keys() - Options.__annotations__.keys()):
@@ -71,7 +72,7 @@ class _DocumentPipeline(Pipeline):
 
     def save_pretrained(self, folder: Any, **unused: Any) -> None:
         """The model and tokenizer, without the copy of this module that a custom pipeline would add."""
-        saving.save(self.proofreader.system, Path(folder))
+        saving.save_parts(self.model, self.tokenizer, Path(folder))
 
 
 class DetectionPipeline(_DocumentPipeline):

@@ -1,22 +1,19 @@
 """What a model family gives the training loop, the cards and the loader.
 
-A `Family` object is one model with its tokenizer. It turns pairs into batches for the loop, and it is
-the Corrector or Detector that users run.
+A `Family` object is one torch model with its tokenizer. It turns pairs into batches for the loop, and it
+predicts, so that the loop can validate it.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import torch
 from pydantic import BaseModel, ConfigDict
 
-from gec_hub.core import Edit, InputError, Language, Unit
+from gec_hub.core import Edit, InputError, Unit
+from gec_hub.models.predictor import Predictor, Sentences, Thresholds
 from gec_hub.models.pretrained import GecModel
-from gec_hub.models.sharding import sharded
-
-Sentences = Sequence[Sequence[str]]
-Thresholds = Mapping[str, float]
 
 
 class Pair(NamedTuple):
@@ -47,27 +44,33 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Family(ABC):
+class Family(Predictor):
+    """The arguments of `__init__` after the tokenizer are options that users may give to `gec_hub.load`."""
+
     options_class: ClassVar[type[Options]]
     model_class: ClassVar[type[GecModel]]
     description: ClassVar[str]
     """The architecture in a sentence or two, for the card."""
-    load_options: ClassVar[tuple[str, ...]] = ()
-    """Further keyword arguments of `__init__`, which users may give to `gec_hub.load`."""
-
     decodes = False
     """Whether it predicts in many passes of a few tokens each."""
-    shard = False
-    """Whether `run` shares its work over the processes of a launch, which all make the same calls."""
 
     def __init__(self, model: GecModel, tokenizer: Any):
+        super().__init__(model.config)
         self.model, self.tokenizer = model, tokenizer
-        self.language: Language = model.config.language
-        self.unit: Unit = model.config.unit
+
+    @classmethod
+    def takes_options(cls) -> type:
+        """The class whose `__init__` declares those options."""
+        return cls
+
+    @property
+    def system(self) -> Predictor:
+        """The Corrector or Detector that users get."""
+        return self
 
     @classmethod
     @abstractmethod
-    def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
+    def create(cls, options: Any, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
         """An untrained model. `pairs` is one lazy, seeded pass over each stage, to fit vocabularies on."""
 
     @abstractmethod
@@ -78,33 +81,17 @@ class Family(ABC):
     def collate(self, rows: Sequence[Row]) -> dict[str, torch.Tensor]:
         """The model's arguments. The `loss` that it returns is the mean over the rows' `weight` terms."""
 
-    @abstractmethod
-    def predict(self, sentences: Sentences, settings: Sequence[Thresholds]) -> list[list[list[Edit]]]:
-        """For each full set of thresholds, each sentence's edits.
-
-        Tuning passes a whole grid, so work that the settings share should be done once. The model is in
-        evaluation mode and gradients are off. Sentences may be empty, or of any length.
-        """
-
     def count(self, sentences: Sentences, most: int) -> None:
         """Keep at most this many n-grams of clean text with the model, for prediction."""
         raise InputError("ngrams: this family has no use for them; leave that section out")
 
     def run(self, sentences: Sentences, settings: Sequence[Thresholds] = ({},)) -> list[list[list[Edit]]]:
-        """`predict`, with the model's own thresholds for those that a setting leaves out."""
-        full = [{**self.model.config.thresholds, **each} for each in settings]
+        """Predict in evaluation mode, with gradients off."""
         self.model.eval()
         with torch.no_grad():
-            if self.shard:
-                return sharded(lambda own: self.predict(own, full), sentences)
-            return self.predict(sentences, full)
+            return super().run(sentences, settings)
 
 
 class CorrectorFamily(Family):
     def correct(self, sentences: Sentences) -> list[list[Edit]]:
-        return self.run(sentences)[0]
-
-
-class DetectorFamily(Family):
-    def detect(self, sentences: Sentences) -> list[list[Edit]]:
         return self.run(sentences)[0]

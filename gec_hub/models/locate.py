@@ -1,8 +1,9 @@
 """Where a model is: in the package, in a folder or on the Hub. Nothing here imports torch."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from gec_hub.checkpoints.hub import HubOptions, fetch
 from gec_hub.core import InputError
 from gec_hub.formats.folders import read_json
 from gec_hub.formats.lines import StrPath
@@ -14,13 +15,19 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob("*/config.json"))
 
 
+def shipped_folder(name: StrPath) -> str | None:
+    """The folder of a shipped model, unless the user has a model folder of the same name."""
+    own = (Path(name).expanduser() / "config.json").is_file()
+    return str(SHIPPED / name) if not own and str(name) in shipped_models() else None
+
+
 def locate(name: StrPath) -> str:
-    """A folder or a Hub id. The user's own model folder comes before a shipped model of the same name."""
+    """A folder or a Hub id."""
     path = Path(name).expanduser()
     if (path / "config.json").is_file():
         return str(path)
-    if str(name) in shipped_models():
-        return str(SHIPPED / name)
+    if folder := shipped_folder(name):
+        return folder
     if (path / ".run").is_dir():
         raise InputError("this training run is not finished; run the same `gec-hub train` again", name)
     if path.exists():
@@ -31,21 +38,8 @@ def locate(name: StrPath) -> str:
     raise InputError(f"{name} is not a folder, a Hub id (owner/name) or a shipped model ({shipped})")
 
 
-def download(location: str, patterns: list[str] | None = None) -> Path:
-    """The local folder of a located model."""
-    if Path(location).is_dir():
-        return Path(location)
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(location, allow_patterns=patterns))
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise InputError(f"{location} is not a folder, and the Hub did not give it ({reason})") from error
-
-
-def read_config(location: str) -> dict[str, Any]:
-    config = read_json(download(location, ["config.json"]) / "config.json")
+def read_config(location: str, **hub: Unpack[HubOptions]) -> dict[str, Any]:
+    config = read_json(fetch(location, "config.json", **hub))
     model_type = config.get("model_type") if isinstance(config, dict) else None
     if not (model_type and (str(model_type).startswith("gec-") or config.get("is_encoder_decoder"))):
         raise InputError(

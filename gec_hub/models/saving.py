@@ -1,20 +1,27 @@
 """A family's model and tokenizer, to and from a folder or the Hub."""
 
+import json
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import safetensors.torch
 import torch
 from transformers import AutoTokenizer
 
+from gec_hub.checkpoints.hub import HubOptions, fetch, hub_options
 from gec_hub.checkpoints.loading import from_hub, load_model, quiet
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.family import Family
 from gec_hub.models.precision import place
-from gec_hub.models.pretrained import ADAPTER_FOLDER
+from gec_hub.models.predictor import settle
 from gec_hub.models.sharding import join_processes
+from gec_hub.models.spec import ADAPTER_FOLDER, ModelSpec, Precision
+from gec_hub.models.splitter import TOKENIZER_FILE, Splitter
+
+_LARGE_VOCABULARY = 150_000
+"""An adapter leaves a tokenizer of more subwords in its base, since that would outweigh it."""
 
 
 def save(family: Family, folder: Path) -> None:
@@ -30,13 +37,33 @@ def save_parts(model: Any, tokenizer: Any, folder: Path) -> None:
         shutil.copymode(folder / "config.json", weights)
 
 
+def _rules(splitter: Splitter) -> tuple[object, ...]:
+    record = json.loads(splitter.backend.to_str())
+    return record.pop("model")["type"], record, splitter.backend.get_vocab()
+
+
+def _can_use_bases_tokenizer(family: Family) -> bool:
+    """transformers may have altered the base's file, which is all that prediction without it can read."""
+    config, tokenizer = family.config, family.tokenizer
+    if len(tokenizer) < _LARGE_VOCABULARY or not hasattr(tokenizer, "backend_tokenizer"):
+        return False
+    try:
+        published = Splitter.from_file(
+            fetch(config.base_model, TOKENIZER_FILE, revision=config.base_revision)
+        )
+    except InputError:
+        return False
+    return _rules(published) == _rules(Splitter.of(tokenizer))
+
+
 def save_adapter(family: Family, adapted: Any, folder: Path, dtype: torch.dtype) -> None:
     """Save the adapter and head of the `PeftModel` around the family's model, and not its base."""
     family.model.config.adapter = True
     family.model.config.architectures = [type(family.model).__name__]
-    family.model.save_stub(folder)
+    family.model.save_companions(folder)
     family.model.config.save_pretrained(folder)
-    family.tokenizer.save_pretrained(folder)
+    if not _can_use_bases_tokenizer(family):
+        family.tokenizer.save_pretrained(folder)
     adapted.active_peft_config.base_model_name_or_path = family.model.config.base_model
     adapted.save_pretrained(folder / ADAPTER_FOLDER, save_embedding_layers=False)
     (folder / ADAPTER_FOLDER / "README.md").unlink()
@@ -50,22 +77,26 @@ def save_adapter(family: Family, adapted: Any, folder: Path, dtype: torch.dtype)
     path.write_bytes(content)
 
 
-def bind(kind: type[Family], model: Any, tokenizer: Any, **options: Any) -> Family:
-    """The family around a loaded model. An option is one of its thresholds, or of its `load_options`."""
-    thresholds = model.config.thresholds
-    if unknown := sorted(options.keys() - thresholds.keys() - set(kind.load_options)):
-        known = ", ".join([*thresholds, *kind.load_options, "device", "precision", "shard"])
-        raise InputError(f"this model has no option {unknown[0]!r}; choose from {known}")
-    for name in options.keys() & thresholds.keys():
-        value = options.pop(name)
-        if not isinstance(value, int | float) or value != value:
-            raise InputError(f"{name} must be a number, not {value!r}")
-        thresholds[name] = value
-    return kind(model, tokenizer, **options)
+def load_tokenizer(name: StrPath, config: ModelSpec, **hub: Unpack[HubOptions]) -> Any:
+    """The model's own, or its base's if it was saved without one."""
+    if config.base_model:
+        try:
+            fetch(name, "tokenizer_config.json", **hub)
+        except InputError:
+            return from_hub(AutoTokenizer, config.base_model, **config.base_options(name, hub))
+    return from_hub(AutoTokenizer, name, **hub)
 
 
 def load(kind: type[Family], name: StrPath, **options: Any) -> Family:
-    return ready(kind, load_model(kind.model_class, name), from_hub(AutoTokenizer, name), **options)
+    """A saved model in torch, with the options of `gec_hub.load`."""
+    hub = hub_options(options)
+    model = load_model(kind.model_class, name, **hub)
+    return ready(kind, model, load_tokenizer(name, model.config, **hub), **options)
+
+
+def bind(kind: type[Family], model: Any, tokenizer: Any, **options: Any) -> Family:
+    """The family around a loaded model. An option is a setting, a threshold or one of the family's own."""
+    return kind(model, tokenizer, **settle(model.config, kind.takes_options(), options))
 
 
 def ready(
@@ -73,13 +104,14 @@ def ready(
     model: Any,
     tokenizer: Any,
     device: Any = None,
-    precision: str | None = None,
+    precision: Precision | None = None,
     shard: bool = False,
     **options: Any,
 ) -> Family:
     """Ready to predict: on the GPU if there is one, and at the precision saved with the model."""
-    family = bind(kind, model, tokenizer, **options)
+    hub = hub_options(options)
+    family = bind(kind, model, tokenizer, **{key: value for key, value in options.items() if key not in hub})
     own_device = join_processes() if shard else None
-    place(family, own_device if device is None else device, precision or model.config.precision)
-    family.shard = shard
+    place(model, own_device if device is None else device, precision or model.config.precision)
+    family.shard = family.system.shard = shard
     return family

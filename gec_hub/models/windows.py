@@ -1,16 +1,17 @@
 """Words to subwords, in overlapping windows, so that a sentence of any length is read whole."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import torch
 from tokenizers.models import Unigram
 
-from gec_hub.models.batching import by_length, pad
-from gec_hub.models.family import Sentences
+from gec_hub.models.network import Arrays, padded
+from gec_hub.models.predictor import Sentences
+from gec_hub.models.splitter import Splitter
+from gec_hub.text import get_language
 
 MAX_WORD_PIECES = 16
 _MAX_WORD_CHARACTERS = 100
@@ -47,27 +48,22 @@ def spans(sizes: Sequence[int], room: int) -> Iterator[tuple[int, int, int, int]
 class WordWindows:
     """Each word is split on its own and remembered, so any tokenizer serves, with offsets or without."""
 
-    def __init__(self, tokenizer: Any, max_length: int, language: str):
-        self.tokenizer, self.spaced = tokenizer, language == "en"
-        inner = tokenizer.encode("a", add_special_tokens=False)
-        outer = tokenizer.encode("a")
-        at = next(i for i in range(len(outer)) if outer[i : i + len(inner)] == inner)
-        self.prefix, self.suffix = outer[:at], outer[at + len(inner) :]
+    def __init__(self, splitter: Splitter, max_length: int, language: str):
+        self.splitter, self.spaced = splitter, get_language(language).spaced
+        self.prefix, self.suffix = splitter.frame()
         self.room = max_length - len(self.prefix) - len(self.suffix)
-        self.pad_id = tokenizer.pad_token_id or 0
         self.pieces = lru_cache(1 << 17)(self._pieces)
 
     def _pieces(self, word: str) -> list[int]:
         word = word[:_MAX_WORD_CHARACTERS].encode(errors="replace").decode()
-        backend = getattr(self.tokenizer, "backend_tokenizer", None)
+        backend = self.splitter.backend
         if not self.spaced and backend and isinstance(backend.model, Unigram):
             # SentencePiece would put a space before the word, which Japanese and Chinese do not have.
             word = backend.normalizer.normalize_str(word) if backend.normalizer else word
             ids = [token.id for token in backend.model.tokenize(word)]
         else:
-            text = f" {word}" if self.spaced else word
-            ids = self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-        return ids[: min(MAX_WORD_PIECES, self.room // 2)] or [self.tokenizer.unk_token_id or 0]
+            ids = self.splitter.encode(f" {word}" if self.spaced else word)
+        return ids[: min(MAX_WORD_PIECES, self.room // 2)] or [self.splitter.unk_id]
 
     def __call__(self, sentences: Sentences) -> list[Window]:
         """The windows of all sentences, in order. An empty sentence has none."""
@@ -81,28 +77,10 @@ class WordWindows:
                 windows.append(Window(index, start, end, ids, firsts[start - left :]))
         return windows
 
-    def collate(self, windows: Sequence[Window]) -> dict[str, torch.Tensor]:
+    def collate(self, windows: Sequence[Window]) -> Arrays:
         """The arguments of `EncoderModel.word_states`."""
         return {
-            "input_ids": pad([window.input_ids for window in windows], self.pad_id),
-            "attention_mask": pad([[1] * len(window.input_ids) for window in windows], 0),
-            "positions": pad([window.positions for window in windows], 0),
+            "input_ids": padded([window.input_ids for window in windows], self.splitter.pad_id),
+            "attention_mask": padded([[1] * len(window.input_ids) for window in windows], 0),
+            "positions": padded([window.positions for window in windows], 0),
         }
-
-    def map(
-        self, forward: Callable[..., torch.Tensor], sentences: Sentences, device: torch.device
-    ) -> list[torch.Tensor]:
-        """`forward(**batch)`, which gives [rows, words, ...], as one CPU tensor [words, ...] a sentence.
-
-        An empty sentence gives an empty one-dimensional tensor.
-        """
-        windows = self(sentences)
-        outputs: dict[int, torch.Tensor] = {}
-        for indices in by_length([len(window.input_ids) for window in windows], device):
-            batch = self.collate([windows[index] for index in indices])
-            rows = forward(**{name: tensor.to(device) for name, tensor in batch.items()}).cpu()
-            outputs.update(zip(indices, rows, strict=True))
-        parts: list[list[torch.Tensor]] = [[] for _ in sentences]
-        for index, window in enumerate(windows):
-            parts[window.sentence].append(outputs[index][: window.end - window.start])
-        return [torch.cat(part) if part else torch.empty(0) for part in parts]

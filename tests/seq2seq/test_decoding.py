@@ -11,8 +11,6 @@ from gec_hub.models.decoding import Request, beam_search, greedy_search, keep_pl
 from gec_hub.models.decoding.drafts import Drafter
 from gec_hub.models.decoding.protocol import padded
 from gec_hub.models.decoding.stock import CACHED
-from gec_hub.models.int8 import is_x86
-from gec_hub.models.packed import PackedLinear
 
 IDS = {"vocab_size": 24, "pad_token_id": 0, "eos_token_id": 1, "decoder_start_token_id": 2}
 T5 = {"d_model": 16, "d_kv": 4, "num_heads": 2, "d_ff": 16, "num_layers": 2, "initializer_factor": 3.0}
@@ -99,14 +97,3 @@ def test_the_draft_resumes_after_an_edit(output, rest):
     for end in range(1, len(output) + 1):
         drafter.follow(output[:end])
     assert "".join(drafter.propose(6)) == rest
-
-
-@pytest.mark.skipif(not is_x86(torch.device("cpu")), reason="needs an x86 CPU")
-def test_a_packed_layer_is_the_plain_one_even_after_training():
-    plain, inputs = torch.nn.Linear(8, 5), torch.randn(2, 3, 8)
-    packed = PackedLinear(plain)
-    for _ in range(2):
-        with torch.no_grad():
-            torch.testing.assert_close(packed(inputs), plain(inputs))
-        packed(inputs).sum().backward()
-        torch.optim.SGD(packed.parameters(), 1.0).step()

@@ -4,14 +4,13 @@ import pytest
 import torch
 from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
-from gec_hub import spelling
 from gec_hub.models.tagger.english import English
 from gec_hub.models.tagger.tags import TagSet
 
 
 @pytest.fixture(scope="session")
 def tag_set():
-    return TagSet(English(spelling.english()), ["on", "are", "."], ["the", "to", ",", "'s"])
+    return TagSet(English.from_assets({}), ["on", "are", "."], ["the", "to", ",", "'s"])
 
 
 @pytest.fixture(scope="session")

@@ -2,10 +2,13 @@ import pytest
 import torch
 from transformers import AutoModelForMaskedLM
 
+import gec_hub
 from gec_hub.core import InputError, apply_to_tokens
+from gec_hub.models import saving
 from gec_hub.models.family import Pair
-from gec_hub.models.tagger import Tagger, TaggerModel
-from gec_hub.models.tagger.family import TaggerOptions
+from gec_hub.models.tagger import english, family
+from gec_hub.models.tagger.family import TaggerFamily, TaggerOptions
+from gec_hub.models.tagger.model import TaggerModel
 from gec_hub.text import diff
 
 TEXTS = [
@@ -23,7 +26,9 @@ PAIRS = [
 
 def create(folder, **options):
     torch.manual_seed(0)
-    return Tagger.create(TaggerOptions(encoder=str(folder), head_size=32, **options), "en", "word", PAIRS)
+    return TaggerFamily.create(
+        TaggerOptions(encoder=str(folder), head_size=32, **options), "en", "word", PAIRS
+    )
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +56,8 @@ def test_the_threshold_holds_back_a_certain_edit_and_the_gate_does_not(tagger):
 
 
 def test_a_grid_reads_each_sentence_once(tagger, monkeypatch):
-    seen, read = [], tagger.read
-    monkeypatch.setattr(tagger, "read", lambda sentences: seen.extend(sentences) or read(sentences))
+    seen, read = [], tagger.predictor.read
+    monkeypatch.setattr(tagger.predictor, "read", lambda sentences: seen.extend(sentences) or read(sentences))
     tagger.run([PAIRS[0].source] * 2, [{"threshold": 0.3}, {"threshold": 0.6}])
     assert seen == [tuple(PAIRS[0].source), tuple(PAIRS[0].target)]
 
@@ -83,15 +88,25 @@ def test_an_encoder_without_that_head_serves_too(masked_lm, tmp_path):
 
 def test_the_head_survives_saving(tagger, tmp_path):
     tagger.model.save_pretrained(tmp_path)
-    loaded = Tagger(TaggerModel.from_pretrained(tmp_path), tagger.tokenizer)
+    loaded = TaggerFamily(TaggerModel.from_pretrained(tmp_path), tagger.tokenizer)
     sources = [pair.source for pair in PAIRS]
     assert loaded.correct(sources) == tagger.correct(sources)
     loaded.model.config.transformations = ["MERGE"]
     with pytest.raises(InputError, match="other transformations"):
-        Tagger(loaded.model, tagger.tokenizer)
+        TaggerFamily(loaded.model, tagger.tokenizer)
+
+
+def test_a_tagger_keeps_the_word_tables_that_it_was_made_with(masked_lm, tmp_path, monkeypatch):
+    with monkeypatch.context() as changed:
+        changed.setattr(family, "LOOK_ALIKES", [("home", "school")])
+        saving.save(create(masked_lm), tmp_path / "first")
+    TaggerModel.from_pretrained(tmp_path / "first").save_pretrained(tmp_path / "first")
+    monkeypatch.setattr(english, "installed", None)
+    changes = gec_hub.load(tmp_path / "first").system.tag_set.grammar.transform("home", "")
+    assert (changes["ALIKE_0"].text, changes["NNS"].text) == ("school", "homes")
 
 
 def test_probabilities_point_at_the_error(tagger):
-    edits, (wrong, empty) = tagger.weigh([PAIRS[0].source, []])
+    edits, (wrong, empty) = tagger.predictor.weigh([PAIRS[0].source, []])
     assert edits == tagger.correct([PAIRS[0].source, []])
     assert ([chance > 0.5 for chance in wrong], empty) == ([False, True, False, False], [])

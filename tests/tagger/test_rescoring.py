@@ -8,6 +8,7 @@ import pytest
 from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.ngrams import bounded, count_table, log_likelihoods
 from gec_hub.models.tagger.rescoring import rescore
+from gec_hub.models.tagger.spec import RESCORING
 
 CLEAN = ["本を読む。", "火を消火する。", "側線は短い。", "鮮やかな色だ。"] * 20
 
@@ -44,5 +45,7 @@ def test_a_small_table_keeps_the_short_and_common():
     ],
 )
 def test_counts_choose_among_the_taggers_edits_and_make_each_once(table, source, edits, expected):
-    found = rescore(table, list(source), [Edit(*edit[:3], confidence=edit[3]) for edit in edits])
+    found = rescore(
+        table, list(source), [Edit(*edit[:3], confidence=edit[3]) for edit in edits], RESCORING, 3
+    )
     assert "".join(apply_to_tokens(source, [edit for edit in found if edit.confidence > 0.5])) == expected

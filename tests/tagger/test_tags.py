@@ -1,27 +1,28 @@
 """Labels and decoding, with a perfect model in between."""
 
+import numpy as np
 import pytest
-import torch
 
 from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.decode import Reading, choose, is_wrong, read_sites
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.labels import label
+from gec_hub.models.tagger.spec import THRESHOLDS
 from gec_hub.models.tagger.tags import DELETE, FIRST_INSERTION, FLAG, KEEP, Grammar, TagSet
 from gec_hub.noise import Noiser
 from gec_hub.text import diff
 
-HALF = {"threshold": 0.5}
+HALF = THRESHOLDS | {"threshold": 0.5}
 
 
 def perfect_pass(tag_set, tokens, edits):
     """Tags that write the same text share the probability, so none of them reaches the threshold alone."""
     labels = label(tag_set, tokens, edits)
-    token = torch.zeros(len(tokens), tag_set.first_word + len(tag_set.replacements))
+    token = np.zeros((len(tokens), tag_set.first_word + len(tag_set.replacements)))
     for row, tags in zip(token, labels.tokens, strict=True):
         row[list(tags)] = 0.9 / len(tags)
-    gap = torch.nn.functional.one_hot(torch.tensor(labels.gaps), FIRST_INSERTION + len(tag_set.insertions))
-    return choose(tag_set, tokens, read_sites(tag_set, tokens, 0, token, gap.float()).proposals, HALF)
+    gap = np.eye(FIRST_INSERTION + len(tag_set.insertions))[labels.gaps]
+    return choose(tag_set, tokens, read_sites(tag_set, tokens, 0, token, gap).proposals, HALF)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def test_a_doubtful_edit_waits_for_its_likelier_neighbour(tag_set):
     tokens = ["I", "read", "a", "books", "of", "it", "and", "it", "end"]
     delete, singular = Edit(2, 3, "", confidence=0.45), Edit(3, 4, "book", confidence=0.5)
     far = Edit(8, 9, "ends", confidence=0.4)
-    assert choose(tag_set, tokens, [delete, singular, far], {"threshold": 0.3}) == [singular, far]
+    assert choose(tag_set, tokens, [delete, singular, far], HALF | {"threshold": 0.3}) == [singular, far]
 
 
 def test_overlapping_edits_and_emptying_the_sentence_are_refused():
@@ -132,6 +133,6 @@ def test_only_an_unfinished_sentence_gets_a_full_stop(tag_set, text, made):
 
 
 def test_the_gate_stops_a_lone_doubtful_edit():
-    edits, gate = [Edit(0, 1, "a", confidence=0.6)], {"sentence": 1.0}
+    edits, gate = [Edit(0, 1, "a", confidence=0.6)], HALF | {"sentence": 1.0}
     assert not is_wrong(Reading(edits, [0.6, 0.1]), edits, gate)
     assert is_wrong(Reading(edits, [0.6, 0.5]), edits, gate)

@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, 
 import gec_hub
 import gec_hub.hub.pipelines
 from gec_hub.core import Corrector, InputError
-from gec_hub.models import FAMILIES, saving
+from gec_hub.models import FAMILIES, get_family, saving
 from gec_hub.models.family import Pair
 from gec_hub.text import diff
 from gec_hub.training.run import train
@@ -64,7 +64,17 @@ def test_it_survives_save_and_load(trained, sentences, tmp_path):
 
 def test_its_files_hold_no_pickle_and_no_local_path(trained, tmp_path_factory):
     files = [path for path in trained.folder.rglob("*") if path.is_file()]
-    assert {path.suffix for path in files} <= {".json", ".jsonl", ".yaml", ".md", ".py", ".safetensors", ""}
+    assert {path.suffix for path in files} <= {
+        ".json",
+        ".jsonl",
+        ".yaml",
+        ".md",
+        ".py",
+        ".safetensors",
+        ".gz",
+        ".onnx",
+        "",
+    }
     assert not [path for path in files if str(tmp_path_factory.getbasetemp()).encode() in path.read_bytes()]
 
 
@@ -77,7 +87,7 @@ def test_batching_changes_nothing(trained, sentences, precision, tolerance):
 
 
 def test_the_loss_of_a_batch_is_the_weighted_mean_of_its_rows(trained, sentences):
-    family = gec_hub.load(trained.folder).system
+    family = saving.load(get_family(trained.settings["family"]), trained.folder)
     targets = [[word.replace("goes", "go") for word in words] for words in sentences[:9]]
     rows = family.encode([Pair(a, b, diff(a, b)) for a, b in zip(sentences, targets, strict=False)])
     with torch.no_grad():

@@ -8,12 +8,14 @@ from typing import Any, Self
 import torch
 from pydantic import Field, PositiveInt
 
-from gec_hub.core import Language, Unit, token_labels
+from gec_hub.core import Unit, token_labels
 from gec_hub.models.batching import IGNORE, by_length, pad
 from gec_hub.models.bilstm.model import PAD, UNKNOWN, BiLstmDetectorConfig, BiLstmDetectorModel
 from gec_hub.models.bilstm.vocabulary import frequent, word_tokenizer, word_vectors
-from gec_hub.models.detection import LABELS, WordDetector
-from gec_hub.models.family import Options, Pair, Row, Sentences
+from gec_hub.models.detection import LABELS
+from gec_hub.models.family import Family, Options, Pair, Row
+from gec_hub.models.predictor import Sentences
+from gec_hub.models.word_detector import WordDetector
 
 _WORD_END = 16
 """A very long word is spelt by this many characters from each end."""
@@ -31,7 +33,7 @@ class BiLstmOptions(Options):
     """A Hub encoder whose input embeddings start the word vectors."""
 
 
-class BiLstmDetector(WordDetector):
+class BiLstmDetector(Family, WordDetector):
     options_class = BiLstmOptions
     model_class = BiLstmDetectorModel
     description = (
@@ -46,7 +48,7 @@ class BiLstmDetector(WordDetector):
         self._lookup = lru_cache(1 << 17)(self._ids)
 
     @classmethod
-    def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
+    def create(cls, options: Any, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
         words = Counter(word for pair in pairs for word in pair.source)
         characters: Counter[str] = Counter()
         for word, count in words.items():
@@ -95,13 +97,15 @@ class BiLstmDetector(WordDetector):
         labels = [token_labels(row.length, row.features.edits) for row in rows]
         return {**self.inputs([row.features.source for row in rows]), "labels": pad(labels, IGNORE)}
 
+    @torch.no_grad()
     def probabilities(self, sentences: Sentences) -> list[list[float]]:
         found: list[list[float]] = [[] for _ in sentences]
         filled, device = [index for index, sentence in enumerate(sentences) if sentence], self.model.device
         for batch in by_length([len(sentences[index]) for index in filled], device):
             indices = [filled[index] for index in batch]
             inputs = self.inputs([sentences[index] for index in indices])
-            rows = self._wrong(**{name: tensor.to(device) for name, tensor in inputs.items()}).tolist()
+            logits = self.model(**{name: tensor.to(device) for name, tensor in inputs.items()}).logits
+            rows = logits.float().softmax(-1)[..., 1].tolist()
             for index, row in zip(indices, rows, strict=True):
                 found[index] = row[: len(sentences[index])]
         return found

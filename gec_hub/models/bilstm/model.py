@@ -7,8 +7,9 @@ from torch import nn
 from transformers import initialization
 from transformers.modeling_outputs import TokenClassifierOutput
 
-from gec_hub.models.detection import DEFAULT_THRESHOLDS, DetectionHead, classified
+from gec_hub.models.detection import DetectionHead, classified
 from gec_hub.models.pretrained import GecConfig, GecModel, register
+from gec_hub.models.word_detector import DEFAULT_THRESHOLDS
 
 PAD, UNKNOWN = 0, 1
 EMBEDDING_SCALE = 0.1

@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import InputError
 from gec_hub.models.bilstm.model import EMBEDDING_SCALE, PAD, UNKNOWN
+from gec_hub.models.splitter import Splitter
 from gec_hub.models.windows import WordWindows
 
 _SPECIAL = {"[PAD]": PAD, "[UNK]": UNKNOWN}
@@ -38,7 +39,7 @@ def word_vectors(words: Sequence[str], encoder: str, language: str, size: int) -
     table = load_model(AutoModel, encoder).get_input_embeddings().weight.detach().float()
     if table.shape[1] < size:
         raise InputError(f"{encoder} has embeddings of {table.shape[1]} dimensions; lower model.word_size")
-    pieces = WordWindows(from_hub(AutoTokenizer, encoder), 64, language).pieces
+    pieces = WordWindows(Splitter.of(from_hub(AutoTokenizer, encoder)), 64, language).pieces
     vectors = torch.stack([table[pieces(word)].mean(0) for word in words])
     vectors = torch.nn.functional.normalize(vectors - vectors.mean(0))
     reduced = vectors @ torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -size:]

@@ -1,4 +1,4 @@
-"""Training rows and predictions for the encoder detector."""
+"""Training rows for the encoder detector."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -6,33 +6,31 @@ from typing import Any, Self
 import torch
 from pydantic import PositiveInt
 
-from gec_hub.core import Language, Unit, token_labels
+from gec_hub.core import Unit, token_labels
 from gec_hub.models.batching import IGNORE, pad
-from gec_hub.models.detection import LABELS, WordDetector
-from gec_hub.models.encoder import EncoderOptions
+from gec_hub.models.detection import LABELS
+from gec_hub.models.encoder import EncoderFamily, EncoderOptions
 from gec_hub.models.encoder_detector.model import EncoderDetectorModel
-from gec_hub.models.family import Pair, Row, Sentences
-from gec_hub.models.windows import WordWindows
+from gec_hub.models.encoder_detector.predictor import EncoderDetector
+from gec_hub.models.family import Pair, Row
+from gec_hub.models.torch_network import tensors
 
 
 class EncoderDetectorOptions(EncoderOptions):
     head_size: PositiveInt = 300
 
 
-class EncoderDetector(WordDetector):
+class EncoderDetectorFamily(EncoderFamily):
     options_class = EncoderDetectorOptions
     model_class = EncoderDetectorModel
+    predictor_class = EncoderDetector
     description = (
         "A pretrained encoder with a tanh layer and a softmax on each token's first subword, which give the "
         "probability that the token is wrong. An omission is marked on the token after it."
     )
 
-    def __init__(self, model: EncoderDetectorModel, tokenizer: Any):
-        super().__init__(model, tokenizer)
-        self.windows = WordWindows(tokenizer, model.config.max_length, self.language)
-
     @classmethod
-    def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
+    def create(cls, options: Any, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
         settings = {"language": language, "unit": unit, "head_size": options.head_size, **LABELS}
         model, tokenizer = EncoderDetectorModel.create(options, **settings)
         model.head.start_at_prior()
@@ -42,12 +40,12 @@ class EncoderDetector(WordDetector):
         labels = [token_labels(len(pair.source), pair.edits) for pair in pairs]
         return [
             Row(len(w.input_ids), w.end - w.start, (w, labels[w.sentence][w.start : w.end]))
-            for w in self.windows([pair.source for pair in pairs])
+            for w in self.predictor.windows([pair.source for pair in pairs])
         ]
 
     def collate(self, rows: Sequence[Row]) -> dict[str, torch.Tensor]:
         windows, labels = zip(*(row.features for row in rows), strict=True)
-        return {**self.windows.collate(windows), "labels": pad(labels, IGNORE)}
+        return {**tensors(self.predictor.windows.collate(windows)), "labels": pad(labels, IGNORE)}
 
-    def probabilities(self, sentences: Sentences) -> list[list[float]]:
-        return [row.tolist() for row in self.windows.map(self._wrong, sentences, self.model.device)]
+
+FAMILY = EncoderDetectorFamily

@@ -1,18 +1,18 @@
 """The encoder detector's configuration and network."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from transformers.modeling_outputs import TokenClassifierOutput
 
-from gec_hub.models.detection import DEFAULT_THRESHOLDS, DetectionHead, classified
+from gec_hub.models.detection import DetectionHead, classified
 from gec_hub.models.encoder import EncoderConfig, EncoderModel
+from gec_hub.models.encoder_detector.predictor import EncoderDetectorSpec
 from gec_hub.models.pretrained import register
 
 
-class EncoderDetectorConfig(EncoderConfig):
+class EncoderDetectorConfig(EncoderConfig, EncoderDetectorSpec):
     model_type = "gec-encoder-detector"
-    default_thresholds: ClassVar[dict[str, float]] = DEFAULT_THRESHOLDS
 
     head_size: int = 300
 

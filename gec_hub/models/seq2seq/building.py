@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import Field, NonNegativeInt, model_validator
 from transformers import AutoConfig, AutoTokenizer, T5Config
 
+from gec_hub.checkpoints.hub import commit_of
 from gec_hub.checkpoints.loading import from_hub
 from gec_hub.core import InputError
 from gec_hub.models.family import Options, Pair
@@ -67,8 +68,11 @@ def build(
     network.update(options.network)
     local = Path(options.checkpoint)
     base = str(local.resolve()) if local.is_dir() else options.checkpoint
-    config = model_class.config_class(network=network, base_model=base, **settings)
-    return model_class.from_base(config), from_hub(AutoTokenizer, options.checkpoint)
+    config = model_class.config_class(
+        network=network, base_model=base, base_revision=commit_of(base), **settings
+    )
+    model = model_class.from_base(config, revision=config.base_revision)
+    return model, from_hub(AutoTokenizer, options.checkpoint)
 
 
 def check_text(family: Rewriter, sample: Sequence[Pair]) -> None:

@@ -7,10 +7,11 @@ from typing import Any, Self
 import torch
 from pydantic import field_validator, model_validator
 
-from gec_hub.core import InputError, Language, Unit
+from gec_hub.core import InputError, Unit
 from gec_hub.models.batching import IGNORE, pad
 from gec_hub.models.decoding.protocol import padded
-from gec_hub.models.family import Pair, Row, Sentences
+from gec_hub.models.family import Pair, Row
+from gec_hub.models.predictor import Sentences
 from gec_hub.models.seq2seq.building import SAMPLE, NetworkOptions, build, check_text
 from gec_hub.models.seq2seq.conditions import READ, Condition, condition_name, get_condition, reading_target
 from gec_hub.models.seq2seq.model import Seq2SeqModel
@@ -56,7 +57,7 @@ class Seq2Seq(Rewriter):
     )
 
     @classmethod
-    def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
+    def create(cls, options: Any, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
         if options.condition and language != "ja":
             raise InputError("model.condition uses Japanese readings; leave it out for other languages")
         rest = iter(pairs)

@@ -1,7 +1,7 @@
 """A Hub encoder-decoder, to which a T5 can add a second decoder."""
 
 import copy
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, Unpack
 
 import torch
 from torch import nn
@@ -10,6 +10,7 @@ from transformers.activations import NewGELUActivation
 from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
+from gec_hub.checkpoints.hub import HubOptions
 from gec_hub.checkpoints.loading import load_model
 from gec_hub.core import InputError
 from gec_hub.models.batching import IGNORE
@@ -89,7 +90,7 @@ class Seq2SeqModel(GecModel):
 
     def forget_base(self) -> None:
         """Count every weight as new, so that no adapter is saved without them."""
-        self.config.base_model = None
+        self.config.base_model = self.config.base_revision = None
         self.head_modules = tuple(self._modules)  # type: ignore[misc]
 
     def _adopt(self, network: Any) -> None:
@@ -122,8 +123,8 @@ class Seq2SeqModel(GecModel):
         return model
 
     @classmethod
-    def from_base(cls, config: Any) -> Self:
-        options = {"config": config.network, "dtype": torch.float32}
+    def from_base(cls, config: Any, **hub: Unpack[HubOptions]) -> Self:
+        options = {"config": config.network, "dtype": torch.float32, **hub}
         return cls.around(config, load_model(AutoModelForSeq2SeqLM, config.base_model, **options))
 
     def stock(self, decoder: Which = "text") -> Any:

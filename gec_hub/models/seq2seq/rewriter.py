@@ -3,20 +3,21 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from gec_hub.core import Edit, InputError
 from gec_hub.models.batching import by_length
 from gec_hub.models.decoding import Output, Request, beam_search, greedy_search
-from gec_hub.models.family import CorrectorFamily, Sentences, Thresholds
+from gec_hub.models.family import CorrectorFamily
+from gec_hub.models.predictor import Sentences, Thresholds
 from gec_hub.models.seq2seq.changes import changes, fold, went_astray
 from gec_hub.models.seq2seq.conditions import READING
 from gec_hub.models.seq2seq.sentences import SENTENCE_ENDS, pieces, write
 from gec_hub.models.seq2seq.subwords import Subwords
-from gec_hub.text import tokenize
+from gec_hub.text import get_language
 
 MAX_BEAMS = 64
-_FULL_WIDTH = {"en": "", "ja": "！？（）", "zh": "，！？：；（）"}
+_FULL_WIDTH = {"ja": "！？（）", "zh": "，！？：；（）"}
 
 
 def _size(text: str) -> int:
@@ -26,7 +27,6 @@ def _size(text: str) -> int:
 class Rewriter(CorrectorFamily):
     """An edit's confidence is the lowest probability among the subwords that make it."""
 
-    load_options: ClassVar[tuple[str, ...]] = ("beams",)
     decodes = True
 
     def __init__(self, model: Any, tokenizer: Any, beams: int = 1):
@@ -95,7 +95,11 @@ class Rewriter(CorrectorFamily):
     @cached_property
     def _restored(self) -> dict[str, str]:
         """The full-width marks that this tokenizer cannot write, by what it writes for them."""
-        return {fold(mark): mark for mark in _FULL_WIDTH[self.language] if self._as_seen(mark) == fold(mark)}
+        return {
+            fold(mark): mark
+            for mark in _FULL_WIDTH.get(self.language, "")
+            if self._as_seen(mark) == fold(mark)
+        }
 
     def _correction(self, ids: Sequence[int], finished: bool) -> list[str]:
         """The tokens of the corrected sentence, or none if the output does not hold all of it."""
@@ -104,7 +108,7 @@ class Rewriter(CorrectorFamily):
             text, finished = text.rpartition(marker)[0], True
         if not finished or not text.startswith(prefix):
             return []
-        return [token.text for token in tokenize(text.removeprefix(prefix), self.language, self.unit)]
+        return get_language(self.language).split(text.removeprefix(prefix), self.unit)
 
     def _edits(self, source: Sequence[str], draft: Sequence[int], output: Output) -> Iterator[Edit]:
         if output.ids == draft:

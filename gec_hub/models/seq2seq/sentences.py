@@ -1,30 +1,17 @@
 """Token lists as the running text that an encoder-decoder reads, in pieces that fit it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, pairwise
 
-from gec_hub.documents.spacing import Spacing
+from gec_hub.text import get_language
 
 SENTENCE_ENDS = frozenset(".!?。！？")
 _PAUSES = frozenset(",;:、，；：")
-# Closed up, these would make one token of their neighbours.
-_KEPT_APART = frozenset("-/")
 
 
 def write(tokens: Sequence[str], language: str) -> str:
     # Neither MeCab nor a tokenizer takes the lone surrogates that stand for undecodable bytes.
     tokens = [token.encode(errors="replace").decode() for token in tokens]
-    if language != "en":
-        return "".join(tokens)
-    quotes = cycle("“”")
-    sided = [next(quotes) if token == '"' else token.replace("'", "’") for token in tokens]
-    spaces = (
-        left in _KEPT_APART or right in _KEPT_APART or Spacing.ENGLISH.between(left, right)
-        for left, right in pairwise(sided)
-    )
-    return "".join(tokens[:1]) + "".join(
-        " " * space + token for space, token in zip(spaces, tokens[1:], strict=True)
-    )
+    return get_language(language).join(tokens, reversible=True)
 
 
 def pieces(tokens: Sequence[str], fits: Callable[[Sequence[str]], bool], start: int = 0) -> Iterator[slice]:

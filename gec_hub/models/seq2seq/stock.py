@@ -6,15 +6,18 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from gec_hub.checkpoints.hub import hub_options
 from gec_hub.checkpoints.loading import from_hub, load_model
-from gec_hub.core import LANGUAGES, InputError
+from gec_hub.core import InputError
 from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import saving
-from gec_hub.models.family import Family
 from gec_hub.models.locate import locate, read_config
+from gec_hub.models.predictor import Predictor
 from gec_hub.models.seq2seq.family import Seq2Seq
 from gec_hub.models.seq2seq.model import T5_TYPES, Seq2SeqConfig, Seq2SeqModel
+from gec_hub.models.spec import Precision
+from gec_hub.text import get_language
 
 # An export keeps these under this key of `task_specific_params`, which other programs pass over.
 _KEY = "gec_hub"
@@ -23,6 +26,7 @@ _SETTINGS = (
     "language",
     "unit",
     "thresholds",
+    "settings",
     "precision",
     "condition",
     "prefix",
@@ -32,21 +36,33 @@ _SETTINGS = (
 _ONE_DECODER = {"3": "1", "3'": "1", "7": "5", "7'": "5"}
 
 
-def load(location: str, language: str | None = None, prefix: str | None = None, **options: Any) -> Family:
+def load(
+    location: str,
+    language: str | None = None,
+    prefix: str | None = None,
+    precision: Precision | None = None,
+    **options: Any,
+) -> Predictor:
     """A stock model as a corrector: of English, with no prefix, unless it is an export or told otherwise."""
-    if language not in (None, *LANGUAGES):
-        raise InputError(f"unknown language {language!r}; choose from {', '.join(LANGUAGES)}")
-    network = load_model(AutoModelForSeq2SeqLM, location, dtype=torch.float32)
+    hub = hub_options(options)
+    network = load_model(AutoModelForSeq2SeqLM, location, dtype=torch.float32, **hub)
+    model = as_corrector(network, language, prefix)
+    return saving.ready(
+        Seq2Seq, model, from_hub(AutoTokenizer, location, **hub), precision=precision, **options
+    ).system
+
+
+def as_corrector(network: Any, language: str | None, prefix: str | None) -> Seq2SeqModel:
+    name, reads = network.name_or_path, get_language(language or "en")
     if network.main_input_name != "input_ids":
-        raise InputError(f"{location} does not read text; choose a model such as a T5 or a BART")
-    settings = {"language": language or "en", "unit": "word" if language in (None, "en") else "char"}
+        raise InputError(f"{name} does not read text; choose a model such as a T5 or a BART")
+    settings = {"language": reads.code, "unit": reads.unit}
     settings |= (getattr(network.config, "task_specific_params", None) or {}).get(_KEY, {})
     if prefix is not None:
         if settings.get("condition"):
             raise InputError("this model's condition brings its own prefixes; leave `prefix` out")
         settings["prefix"] = prefix + " " * prefix.endswith(":")
-    model = Seq2SeqModel.around(Seq2SeqConfig(base_model=location, **settings), network)
-    return saving.ready(Seq2Seq, model, from_hub(AutoTokenizer, location), **options)
+    return Seq2SeqModel.around(Seq2SeqConfig(base_model=name, **settings), network)
 
 
 def export(name: StrPath, out: StrPath) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import torch
+import numpy as np
 
 from gec_hub.core import Edit
 from gec_hub.models.tagger.tags import FLAG, KEEP, Change, TagSet
@@ -11,10 +11,6 @@ from gec_hub.models.tagger.tags import FLAG, KEEP, Change, TagSet
 # No edit less likely than this is ever proposed.
 FLOOR = 0.05
 _TOP = 4
-# Edits this close may be two ways to mend one error, as in "a books" or "the boys goes".
-NEAR = 3
-_SURE = 0.7
-_CERTAIN = 0.9
 
 
 class Reading(NamedTuple):
@@ -27,7 +23,7 @@ class Reading(NamedTuple):
 
 
 def read_sites(
-    tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor, gap: torch.Tensor
+    tag_set: TagSet, tokens: Sequence[str], start: int, token: np.ndarray, gap: np.ndarray
 ) -> Reading:
     """`token` and `gap` are the probabilities of the sites from `start` on."""
     token = token[: len(tokens) - start]
@@ -41,8 +37,8 @@ def every_edit(
     tag_set: TagSet,
     tokens: Sequence[str],
     start: int,
-    token: torch.Tensor,
-    gap: torch.Tensor,
+    token: np.ndarray,
+    gap: np.ndarray,
     most: int,
     least: float,
 ) -> Iterator[Edit]:
@@ -62,12 +58,15 @@ def _edit(index: int, change: Change, probability: float) -> Edit:
 
 
 def _likely(
-    probabilities: torch.Tensor, start: int, most: int = _TOP, least: float = FLOOR
+    probabilities: np.ndarray, start: int, most: int = _TOP, least: float = FLOOR
 ) -> Iterator[tuple[int, list[tuple[float, int]]]]:
     """The sites that may change, each with its likeliest tags."""
     edits = probabilities[:, FLAG + 1 :]
-    sites = (edits.sum(-1) >= least).nonzero().flatten()
-    values, tags = edits[sites].topk(min(most, edits.shape[-1]))
+    sites = np.flatnonzero(edits.sum(-1) >= least)
+    edits, most = edits[sites], min(most, edits.shape[-1])
+    tags = np.sort(np.argpartition(-edits, most - 1)[:, :most]) if most else edits.astype(int)
+    tags = np.take_along_axis(tags, np.argsort(-np.take_along_axis(edits, tags, -1), kind="stable"), -1)
+    values = np.take_along_axis(edits, tags, -1)
     for site, *top in zip(sites.tolist(), values.tolist(), (tags + FLAG + 1).tolist(), strict=True):
         yield start + site, list(zip(*top, strict=True))
 
@@ -86,14 +85,14 @@ def _changes(
     return list(pooled.values())
 
 
-def _token_edits(tag_set: TagSet, tokens: Sequence[str], start: int, token: torch.Tensor) -> Iterator[Edit]:
+def _token_edits(tag_set: TagSet, tokens: Sequence[str], start: int, token: np.ndarray) -> Iterator[Edit]:
     for index, top in _likely(token, start):
         if changes := _changes(tag_set, tokens, index, top):
             probability, change = max(changes)
             yield _edit(index, change, probability)
 
 
-def _gap_edits(tag_set: TagSet, tokens: Sequence[str], start: int, gap: torch.Tensor) -> Iterator[Edit]:
+def _gap_edits(tag_set: TagSet, tokens: Sequence[str], start: int, gap: np.ndarray) -> Iterator[Edit]:
     for index, ((probability, tag), *_) in _likely(gap, start):
         yield _edit(index, tag_set.insertion(tag, tokens, index), probability)
 
@@ -109,16 +108,19 @@ def choose(
     chosen: list[Edit] = []
     taken: set[float] = set()
     near: set[int] = set()
+    reach = int(thresholds["near"])
     for edit in sorted(proposals, key=_confidence, reverse=True):
         if _confidence(edit) < max(thresholds["threshold"], FLOOR):
             break
         # Whole numbers are tokens, and halves are the gaps between them.
         places = [half / 2 for half in range(2 * edit.start, 2 * edit.end - 1)] or [edit.start - 0.5]
-        free = taken.isdisjoint(places) and (_confidence(edit) >= _SURE or edit.start not in near)
-        if free and tag_set.grammar.permits(tokens, edit):
+        free = taken.isdisjoint(places) and (
+            _confidence(edit) >= thresholds["sure"] or edit.start not in near
+        )
+        if free and tag_set.grammar.permits(tokens, edit, thresholds):
             chosen.append(edit)
             taken.update(places)
-            near.update(range(edit.start - NEAR, edit.start + NEAR + 1))
+            near.update(range(edit.start - reach, edit.start + reach + 1))
     chosen.sort(key=lambda edit: (edit.start, edit.end))
     if sum(edit.end - edit.start for edit in chosen if not edit.replacement) == len(tokens):
         return []
@@ -127,9 +129,8 @@ def choose(
 
 def is_wrong(reading: Reading, chosen: Sequence[Edit], thresholds: Mapping[str, float]) -> bool:
     """Whether to touch a sentence at all: it has one certain edit, or enough errors are expected in it."""
-    return (
-        any(_confidence(edit) >= _CERTAIN for edit in chosen) or sum(reading.doubts) >= thresholds["sentence"]
-    )
+    certain = any(_confidence(edit) >= thresholds["certain"] for edit in chosen)
+    return certain or sum(reading.doubts) >= thresholds["sentence"]
 
 
 def _move_capital(tag_set: TagSet, tokens: Sequence[str], edits: list[Edit]) -> list[Edit]:

@@ -1,17 +1,20 @@
 """English transformations. One tag serves every word: "past tense" mends "go" and "buy" alike."""
 
+import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 
 from gec_hub import spelling
 from gec_hub.core import Edit
+from gec_hub.formats.lines import StrPath
+from gec_hub.lexicon import Morphology, Tables, WordClasses, installed
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.tags import Change, Grammar
-from gec_hub.noise.english import lexicon
-from gec_hub.noise.english.grammar import AGREEMENT, CLASS_OF
-from gec_hub.noise.english.site import match_case
 from gec_hub.spelling.forms import is_compound, is_derived
+from gec_hub.spelling.lexicon import Counts, Lexicon
 
+CLASSES_FILE = "classes.json"
 _FORMS = {
     "NN": "NOUN:NUM", "NNS": "NOUN:NUM", "VB": "VERB:FORM", "VBZ": "VERB:SVA", "VBD": "VERB:TENSE",
     "VBN": "VERB:FORM", "VBG": "VERB:FORM", "JJ": "ADJ:FORM", "JJR": "ADJ:FORM", "JJS": "ADJ:FORM",
@@ -27,7 +30,23 @@ _CATEGORIES = {
 _CLOSING = frozenset([*",.;:!?)]}%", "...", "'s", "'m", "'d", "'re", "'ve", "'ll", "n't"])
 _OPENING = frozenset("([{$£€")
 _LONGEST_WORD = 40
-_SHORTEST_UNFINISHED = 7
+
+
+def word_assets(classes: WordClasses) -> dict[str, bytes]:
+    """The files from which `English.from_assets` gives each tag the meaning that it has now."""
+    return {**installed().files(), CLASSES_FILE: json.dumps(classes._asdict()).encode()}
+
+
+def _checker(tables: Tables) -> spelling.SpellChecker:
+    british = Counts(tables.counts("words"), partial(tables.counts, "pairs"))
+    return spelling.SpellChecker(Lexicon([british, Counts(tables.counts("american"))]))
+
+
+def _in_case_of(word: str, model: str) -> str:
+    """`word`, capitalised or in capitals if `model` is. "I" says nothing about its replacement."""
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:] if (model[:1].isupper() and model != "I") or word == "i" else word
 
 
 class English(Grammar):
@@ -37,16 +56,26 @@ class English(Grammar):
         *(f"{name}_{rank}" for name, count in _RANKED.items() for rank in range(count)),
     )
 
-    def __init__(self, checker: spelling.SpellChecker):
-        self.checker = checker
+    def __init__(self, words: Morphology, checker: spelling.SpellChecker):
+        self.words, self.checker, self.agreement = words, checker, words.classes.agreement
         self._alone = lru_cache(1 << 15)(self._transform_alone)
+
+    @classmethod
+    def from_assets(cls, assets: Mapping[str, bytes], own_words: StrPath | None = None) -> "English":
+        """`own_words` is the folder of a spell checker to use in place of the tagger's."""
+        if CLASSES_FILE in assets:
+            tables, classes = Tables.from_files(assets), assets[CLASSES_FILE]
+        else:  # 0.2.0 saved no tables.
+            tables, classes = installed(), Path(__file__).with_name("classes-0.2.0.json").read_bytes()
+        words = Morphology(tables, WordClasses(**json.loads(classes)))
+        return cls(words, spelling.load(own_words) if own_words else _checker(tables))
 
     def transform(self, token: str, following: str) -> Mapping[str, Change]:
         changes = self._alone(token)
         if token.isalpha() and following.isalpha():
             changes = {**changes, "HYPHENATE": Change(f"{token}-{following}", 2, "ORTH")}
             # Most corpora tokenise "cannot" as two words.
-            if lexicon.count(joined := (token + following).lower()) and joined != "cannot":
+            if self.words.count(joined := (token + following).lower()) and joined != "cannot":
                 changes["MERGE"] = Change(token + following.lower(), 2, "ORTH")
         return changes
 
@@ -54,34 +83,37 @@ class English(Grammar):
         word = token.lower()
         if not word[0].isalpha() or len(word) > _LONGEST_WORD:
             return {}
-        found = {tag: (form, _form_category(word, tag)) for tag, form in lexicon.forms(word).items()}
-        ranked = [(part, members, "MORPH") for part, members in lexicon.relatives(word).items()]
-        for name, members, category in [*ranked, ("ALIKE", lexicon.look_alikes(word), "OTHER")]:
+        found = {tag: (form, self._form_category(word, tag)) for tag, form in self.words.forms(word).items()}
+        ranked = [(part, members, "MORPH") for part, members in self.words.relatives(word).items()]
+        for name, members, category in [*ranked, ("ALIKE", self.words.look_alikes(word), "OTHER")]:
             for rank, member in enumerate(members[: _RANKED.get(name, 0)]):
                 found[f"{name}_{rank}"] = member, category
-        if pair := lexicon.halves(word):
+        if pair := self.words.halves(word):
             found["SPLIT"] = " ".join(pair), "ORTH"
-        found = {name: (match_case(text, token), category) for name, (text, category) in found.items()}
+        found = {name: (_in_case_of(text, token), category) for name, (text, category) in found.items()}
         for rank, suggestion in enumerate(self.checker.suggest(token, _RANKED["SPELL"])):
             found[f"SPELL_{rank}"] = suggestion, "SPELL"
         found |= {"LOWER": (word, "ORTH"), "CAPITALISE": (token[0].upper() + token[1:], "ORTH")}
         return {name: Change(text, 1, category) for name, (text, category) in found.items() if text != token}
 
+    def _form_category(self, word: str, tag: str) -> str:
+        forms = self.words.forms(word)
+        agrees = word in self.agreement.get(forms[tag], ()) or (tag == "VB" and word == forms.get("VBZ"))
+        return "VERB:SVA" if agrees else _FORMS[tag]
+
     def category(self, wrong: str, right: str) -> str:
         wrong, right = wrong.lower(), right.lower()
-        if wrong in AGREEMENT.get(right, ()):
+        if wrong in self.agreement.get(right, ()):
             return "VERB:SVA"
         if (right or wrong) in ("'s", "'"):
             return "NOUN:POSS"
-        return _CATEGORIES.get(CLASS_OF.get(right or wrong, "")) or super().category(wrong, right)
+        return _CATEGORIES.get(self.words.class_of.get(right or wrong, "")) or super().category(wrong, right)
 
-    def permits(self, tokens: Sequence[str], edit: Edit) -> bool:
+    def permits(self, tokens: Sequence[str], edit: Edit, thresholds: Mapping[str, float]) -> bool:
         if edit.start == len(tokens) and edit.replacement == ".":
-            # Headings, dates and signatures are right without one.
-            return len(tokens) >= _SHORTEST_UNFINISHED and tokens[-1] not in _CLOSING
+            return len(tokens) >= thresholds["unfinished"] and tokens[-1] not in _CLOSING
         if edit.type in ("R:ORTH", "R:PUNCT"):
-            # These are often a matter of style, so they must be likelier than not.
-            return (edit.confidence or 0) > 0.5
+            return (edit.confidence or 0) > thresholds["style"]
         return edit.type != "R:SPELL" or self._may_respell(tokens, edit)
 
     def _may_respell(self, tokens: Sequence[str], edit: Edit) -> bool:
@@ -98,7 +130,7 @@ class English(Grammar):
 
     def fold(self, word: str, opens: bool) -> str:
         lower = word.lower()
-        common = lower in CLASS_OF or lexicon.lemmas(lower)
+        common = lower in self.words.class_of or self.words.lemmas(lower)
         return lower if opens and common and word.istitle() and word != "I" else word
 
     def unfold(self, word: str, model: str) -> str:
@@ -118,11 +150,3 @@ class English(Grammar):
             quoted ^= token == '"'
             attach = token in _OPENING or (token == '"' and quoted)
         return written
-
-
-def _form_category(word: str, tag: str) -> str:
-    if word in AGREEMENT.get(lexicon.forms(word)[tag], ()) or (
-        tag == "VB" and word == lexicon.forms(word).get("VBZ")
-    ):
-        return "VERB:SVA"
-    return _FORMS[tag]

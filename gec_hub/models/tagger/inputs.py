@@ -1,4 +1,4 @@
-"""Sentences as the model's tensors.
+"""Sentences as the network's arrays.
 
 The model works on sites: one for each token, with the gap before it, and one for the gap at the end.
 """
@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
-from gec_hub.models.batching import pad
-from gec_hub.models.family import Sentences
+from gec_hub.models.network import Arrays, padded
+from gec_hub.models.predictor import Sentences
 from gec_hub.models.tagger.tags import FLAG, KEEP, TagSet
 from gec_hub.models.windows import MAX_WORD_PIECES, Window, WordWindows
 
@@ -26,8 +25,16 @@ class WrittenWindows(WordWindows):
         if not word.startswith(ATTACHED):
             return spaced
         text = word[1:_LONGEST_ATTACHED].encode(errors="replace").decode()
-        pieces = self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
+        pieces = self.splitter.encode(text)
         return pieces[: min(MAX_WORD_PIECES, self.room // 2)] or spaced
+
+
+class Stretch(NamedTuple):
+    """A window, with its whole sentence: as tokens, and as the encoder is to read them."""
+
+    window: Window
+    tokens: Sequence[str]
+    written: Sequence[str]
 
 
 class Sites(NamedTuple):
@@ -50,14 +57,16 @@ class Reader:
         attached = self.windows.spaced and (opens or not word[0].isalnum())
         return self.windows.pieces(ATTACHED + word if attached else word)[0]
 
-    def __call__(self, sentences: Sentences) -> list[Sites]:
+    def cut(self, sentences: Sentences) -> list[Stretch]:
+        """The windows of all sentences, in order."""
         written = [self.tag_set.grammar.as_written(tokens) for tokens in sentences]
-        return [
-            self._sites(window, sentences[window.sentence], written[window.sentence])
-            for window in self.windows(written)
-        ]
+        return [Stretch(one, sentences[one.sentence], written[one.sentence]) for one in self.windows(written)]
 
-    def _sites(self, window: Window, tokens: Sequence[str], written: Sequence[str]) -> Sites:
+    def __call__(self, sentences: Sentences) -> list[Sites]:
+        return list(map(self.sites, self.cut(sentences)))
+
+    def sites(self, stretch: Stretch) -> Sites:
+        window, tokens, written = stretch
         firsts = list(window.positions)
         sizes = (len(self.windows.pieces(word)) for word in written[window.start : window.end])
         lasts = [first + size - 1 for first, size in zip(firsts, sizes, strict=True)]
@@ -71,15 +80,16 @@ class Reader:
                 row[tag] = self.first_piece(change.text, index == 0) if change.text else row[KEEP]
         return Sites(window, firsts, lasts, candidates)
 
-    def collate(self, rows: Sequence[Sites]) -> dict[str, torch.Tensor]:
-        positions = pad([row.firsts for row in rows], 0)
+    def collate(self, rows: Sequence[Sites]) -> Arrays:
+        positions = padded([row.firsts for row in rows], 0)
         candidates = np.full((*positions.shape, self.tag_set.first_word), ABSENT)
         candidates[:, :, KEEP] = 0
         for target, row in zip(candidates, rows, strict=True):
             target[: len(row.candidates)] = row.candidates
-        return self.windows.collate([row.window for row in rows]) | {
+        return {
+            **self.windows.collate([row.window for row in rows]),
             "positions": positions,
-            "last_positions": pad([row.lasts for row in rows], 0),
-            "candidates": torch.from_numpy(candidates),
-            "opens": torch.tensor([row.window.start == 0 for row in rows]),
+            "last_positions": padded([row.lasts for row in rows], 0),
+            "candidates": candidates,
+            "opens": np.array([row.window.start == 0 for row in rows]),
         }

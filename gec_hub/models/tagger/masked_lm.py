@@ -1,12 +1,13 @@
 """The encoder's own masked-LM head, which knows before any training which word would fit better."""
 
 import copy
-from typing import Any
+from typing import Any, Unpack
 
 import torch
 from torch import nn
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoModelForMaskedLM
 
+from gec_hub.checkpoints.hub import HubOptions
 from gec_hub.checkpoints.loading import from_hub, quiet
 
 
@@ -26,7 +27,7 @@ class WordPredictor(nn.Module):
         return query
 
 
-def pretrained_predictor(name: str, config: Any) -> WordPredictor | None:
+def pretrained_predictor(name: str, config: Any, **hub: Unpack[HubOptions]) -> WordPredictor | None:
     """The checkpoint's head, or None if it has none of the usual shape."""
     if type(config) not in MODEL_FOR_MASKED_LM_MAPPING:
         return None
@@ -34,7 +35,7 @@ def pretrained_predictor(name: str, config: Any) -> WordPredictor | None:
     shallow.num_hidden_layers = 1
     with quiet():
         model, report = from_hub(
-            AutoModelForMaskedLM, name, config=shallow, dtype=torch.float32, output_loading_info=True
+            AutoModelForMaskedLM, name, config=shallow, dtype=torch.float32, output_loading_info=True, **hub
         )
     output, body = model.get_output_embeddings(), set(model.base_model.modules())
     layers = [module for module in model.modules() if module not in body and module is not output]

@@ -1,38 +1,30 @@
 """The tagger's network: an encoder, and a head that scores each token's tags and each gap's."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self, Unpack
 
 import torch
 from torch import nn
 from transformers.utils import ModelOutput
 
+from gec_hub.checkpoints.hub import HubOptions
 from gec_hub.core import InputError
 from gec_hub.models.batching import IGNORE
 from gec_hub.models.encoder import EncoderConfig, EncoderModel
 from gec_hub.models.pretrained import register
 from gec_hub.models.tagger.inputs import ABSENT
 from gec_hub.models.tagger.masked_lm import WordPredictor, pretrained_predictor
+from gec_hub.models.tagger.spec import TaggerSpec
 from gec_hub.models.tagger.tags import BASIC, FIRST_INSERTION, KEEP
 
-# How far a tag first trusts the masked LM. Each tag learns its own difference from this.
-_TRUST = 0.3
 
-
-class TaggerConfig(EncoderConfig):
+class TaggerConfig(EncoderConfig, TaggerSpec):
     model_type = "gec-tagger"
-    default_thresholds: ClassVar[dict[str, float]] = {"threshold": 0.5, "sentence": 0.0}
 
-    transformations: list[str] | None = None
-    replacements: list[str] | None = None
-    insertions: list[str] | None = None
     replacement_ids: list[list[int]] | None = None
     """Each replacement's first subword: inside a sentence, and at its start."""
     head_size: int = 512
     masked_lm: bool = False
-    passes: int = 4
-    ngrams: int = 0
-    """The entries of the head's table of counts, which rescores edits if it has any."""
 
 
 @dataclass
@@ -43,7 +35,7 @@ class TaggerOutput(ModelOutput):
 
 
 def _zipf(count: int, first: float, slope: float, like: torch.Tensor) -> torch.Tensor:
-    return first - slope * torch.arange(1, count + 1, device=like.device).log()
+    return first - slope * torch.arange(1, count + 1, dtype=like.dtype, device=like.device).log()
 
 
 class TagHead(nn.Module):
@@ -51,11 +43,12 @@ class TagHead(nn.Module):
 
     def __init__(self, config: TaggerConfig):
         super().__init__()
-        self.first_word = len(BASIC) + len(config.transformations or ())
-        tags = self.first_word + len(config.replacements or ())
+        self.first_word = len(BASIC) + len(config.transformations)
+        self.offsets = config.offsets
+        tags = self.first_word + len(config.replacements)
         self.hidden = nn.Linear(3 * config.encoder.hidden_size, config.head_size)
         self.token = nn.Linear(config.head_size, tags)
-        self.gap = nn.Linear(config.head_size, FIRST_INSERTION + len(config.insertions or ()))
+        self.gap = nn.Linear(config.head_size, FIRST_INSERTION + len(config.insertions))
         self.trust = nn.Embedding(1, tags) if config.masked_lm else None
         self.register_buffer(
             "counts", torch.zeros(config.ngrams, dtype=torch.int32) if config.ngrams else None
@@ -64,15 +57,19 @@ class TagHead(nn.Module):
     def forward(self, states: torch.Tensor, gains: torch.Tensor | None) -> tuple[torch.Tensor, torch.Tensor]:
         hidden = nn.functional.gelu(self.hidden(states))
         token, gap = self.token(hidden).float(), self.gap(hidden).float()
-        words = _zipf(token.shape[-1] - self.first_word, -6, 0.5, token)
-        offsets = torch.cat([words.new_full((self.first_word,), -4), words])
+        start, trusting = self.offsets, 0.0
         if self.trust is not None and gains is not None:
-            token = token + (_TRUST + self.trust.weight[0]) * gains
-            offsets[len(BASIC) :] += 3
-        offsets[KEEP] = 0
-        gap_offsets = _zipf(gap.shape[-1], -3, 1.3, gap)
-        gap_offsets[KEEP] = 0
-        return token + offsets, gap + gap_offsets
+            token = token + (start["trust"] + self.trust.weight[0]) * gains
+            trusting = start["trusting"]
+        words = token.shape[-1] - self.first_word
+        offsets = [
+            token.new_zeros(1),
+            token.new_full((len(BASIC) - 1,), start["transformation"]),
+            token.new_full((self.first_word - len(BASIC),), start["transformation"] + trusting),
+            _zipf(words, start["replacement"] + trusting, start["replacement_slope"], token),
+        ]
+        insertions = _zipf(gap.shape[-1], start["insertion"], start["insertion_slope"], gap)
+        return token + torch.cat(offsets), gap + torch.cat([gap.new_zeros(1), insertions[1:]])
 
 
 class TaggerModel(EncoderModel):
@@ -85,12 +82,14 @@ class TaggerModel(EncoderModel):
         self.post_init()
 
     @classmethod
-    def from_base(cls, config: Any) -> Self:
-        predictor = pretrained_predictor(config.base_model, config.encoder) if config.masked_lm else None
+    def from_base(cls, config: Any, **hub: Unpack[HubOptions]) -> Self:
+        predictor = (
+            pretrained_predictor(config.base_model, config.encoder, **hub) if config.masked_lm else None
+        )
         if config.masked_lm and config.adapter and predictor is None:
             raise InputError(f"{config.base_model} lacks the masked-LM head that this adapter was trained on")
         config.masked_lm = predictor is not None
-        model = super().from_base(config)
+        model = super().from_base(config, **hub)
         model.predictor = predictor
         return model
 

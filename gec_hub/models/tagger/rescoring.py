@@ -4,20 +4,18 @@ An encoder that was tuned on little text sees where an error is better than what
 words for errors. Counts of far more text know both.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from gec_hub.core import Edit, apply_to_tokens
-from gec_hub.models.tagger.decode import NEAR
 from gec_hub.models.tagger.ngrams import ORDER, bounded, log_likelihoods
 
 TAGS, LEAST = 10, 0.001
 """How many of each site's tags are weighed, and the least probability of one."""
 _IN_RUN = 0.1
-WEIGHTS = {"tagger": 0.65, "n-grams": 0.29, "longer": 1.53, "shorter": -1.04, "run": -0.36, "bias": -2.94}
-"""What each adds to the log odds that an edit is right. Fitted on synthetic Japanese development data."""
+FEATURES = ("tagger", "n-grams", "longer", "shorter", "run", "bias")
 
 
 def _runs(edits: Sequence[Edit]) -> Iterator[Edit]:
@@ -46,7 +44,7 @@ def _pooled(tokens: Sequence[str], edits: Iterable[Edit]) -> list[Edit]:
 def evidence(
     table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]
 ) -> tuple[list[Edit], np.ndarray]:
-    """The edits and their runs, with a row for each of WEIGHTS."""
+    """The edits and their runs, with a row for each of FEATURES."""
     singles, text, reach = _pooled(tokens, edits), bounded(tokens), ORDER - 1
     every = singles + _pooled(tokens, _runs(edits))
     old = [text[edit.start : edit.end + 2 * reach] for edit in every]
@@ -61,16 +59,18 @@ def evidence(
     return every, np.array([*rows, np.arange(len(every)) >= len(singles), np.ones(len(every))])
 
 
-def rescore(table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit]) -> list[Edit]:
-    """The best edit of each place, with its new confidence. Those near it may mend the same error."""
+def rescore(
+    table: np.ndarray, tokens: Sequence[str], edits: Sequence[Edit], weights: Mapping[str, float], near: int
+) -> list[Edit]:
+    """The best edit of each place, with its new confidence. Those `near` it may mend the same error."""
     if not edits:
         return []
     every, rows = evidence(table, tokens, edits)
-    scores = np.fromiter(WEIGHTS.values(), float) @ rows
+    scores = np.array([weights[name] for name in FEATURES]) @ rows
     kept, taken = [], set[int]()
     for index in np.argsort(-scores, kind="stable").tolist():
         edit = every[index]
         if taken.isdisjoint(range(edit.start, edit.end + 1)):
             kept.append(edit._replace(confidence=float((1 + np.tanh(scores[index] / 2)) / 2)))
-            taken.update(range(edit.start - NEAR, edit.end + NEAR + 1))
+            taken.update(range(edit.start - near, edit.end + near + 1))
     return kept

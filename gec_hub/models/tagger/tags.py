@@ -36,8 +36,8 @@ class Grammar:
     def category(self, wrong: str, right: str) -> str:
         return "OTHER" if any(map(str.isalnum, wrong + right)) else "PUNCT"
 
-    def permits(self, tokens: Sequence[str], edit: Edit) -> bool:
-        """Whether an edit may be made, however sure the model is."""
+    def permits(self, tokens: Sequence[str], edit: Edit, thresholds: Mapping[str, float]) -> bool:
+        """Whether an edit that passes the threshold may be made."""
         return True
 
     def fold(self, word: str, opens: bool) -> str:

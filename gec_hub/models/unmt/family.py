@@ -10,13 +10,15 @@ from transformers import AutoTokenizer
 
 from gec_hub import spelling as spell_checkers
 from gec_hub.checkpoints.loading import from_hub, load_model
-from gec_hub.core import Corrector, Edit, GecError, InputError, Language, Unit, apply_to_tokens
+from gec_hub.core import Corrector, Edit, GecError, InputError, Unit, apply_to_tokens
 from gec_hub.documents import compose
+from gec_hub.formats.lines import StrPath
 from gec_hub.models.batching import IGNORE, pad
 from gec_hub.models.decoding import Request
 from gec_hub.models.decoding.protocol import padded
-from gec_hub.models.family import Pair, Row, Sentences, Thresholds
+from gec_hub.models.family import Pair, Row
 from gec_hub.models.locate import locate, read_config
+from gec_hub.models.predictor import Sentences, Thresholds
 from gec_hub.models.seq2seq.building import SAMPLE, VOCABULARY_TEXTS, build, check_settings, check_text
 from gec_hub.models.seq2seq.rewriter import Rewriter, sure
 from gec_hub.models.seq2seq.sentences import write
@@ -65,16 +67,15 @@ def _started(options: UnmtOptions, settings: dict[str, Any]) -> tuple[Any, Any]:
 class Unmt(Rewriter):
     options_class = UnmtOptions
     model_class = UnmtModel
-    load_options = ("beams", "spelling")
     description = (
         "Unsupervised neural correction, after Katsumata (2020). One encoder-decoder with `err` and `cor` "
         "language embeddings learns by denoising, with or without back-translation."
     )
 
-    def __init__(self, model: Any, tokenizer: Any, beams: int = 1, spelling: Any = None):
+    def __init__(self, model: Any, tokenizer: Any, beams: int = 1, spelling: StrPath | bool | None = None):
         """`spelling` is a spell checker's folder, or whether to run the built-in one."""
         super().__init__(model, tokenizer, beams)
-        self.config, self.truecaser = model.config, Truecaser(model.config.truecase or ())
+        self.truecaser = Truecaser(model.config.truecase or ())
         spelling = self.config.spelling if spelling is None else spelling
         if spelling and (self.language, self.unit) != ("en", "word"):
             raise InputError("the spell checker is for English words; leave `spelling` out")
@@ -85,7 +86,7 @@ class Unmt(Rewriter):
         self.mask_id = tokenizer.convert_tokens_to_ids(tokenizer.mask_token or "<extra_id_0>")
 
     @classmethod
-    def create(cls, options: Any, language: Language, unit: Unit, pairs: Iterable[Pair]) -> Self:
+    def create(cls, options: Any, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
         new_words = options.truecase or not (options.start or options.checkpoint)
         seen = list(islice(pairs, VOCABULARY_TEXTS if new_words else SAMPLE))
         settings = {"language": language, "unit": unit, **options.model_dump(include=_SETTINGS)}
