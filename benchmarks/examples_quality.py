@@ -22,7 +22,7 @@ from gec_hub.core import Edit
 from gec_hub.retrieval import Index, Searcher, build, findings, groups
 from gec_hub.retrieval.index import BOUNDARY, PAD, source_term, target_bigram, target_term
 from gec_hub.retrieval.pairs import tokenise
-from gec_hub.text import japanese, tokenize
+from gec_hub.text import get_language, japanese
 
 SAMPLE = 1000
 CLASSES = {"助詞": "particle", "動詞": "verb", "助動詞": "auxiliary", "形容詞": "adjective", "名詞": "noun"}
@@ -175,7 +175,7 @@ def fit(searcher, examples, found):
         repr(changes_of(index, p)[e - index.arrays["edit_starts"][p]]): n for n, (p, e) in enumerate(first.T)
     }
     for query, (source, _), (target, _), changes in examples:
-        tokens = tokenize(query, index.language)
+        tokens = get_language(index.language).tokenize(query)
         if [token.text for token in tokens] == source:
             proposals = searcher.proposer.propose(
                 [BOUNDARY] * PAD + index.numbers(source) + [BOUNDARY] * PAD, source

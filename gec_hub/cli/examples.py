@@ -2,20 +2,19 @@
 
 import argparse
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json
 from gec_hub.cli.own_files import DATA, add_file_options, file_options
 from gec_hub.cli.proofreading import add_colour_option, wants_colour
-from gec_hub.core import LANGUAGES, Example, GecError, Language
+from gec_hub.core import GecError
 from gec_hub.formats.lines import read_lines
+from gec_hub.text import identify_language, language_code
 
 if TYPE_CHECKING:
     from gec_hub.retrieval.library import Library
@@ -51,24 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         detector = action.add_mutually_exclusive_group().add_argument
         detector("--model", action="append", default=[], help="a detector or corrector (default: shipped)")
         detector("--no-model", action="store_true", help="find errors from the examples alone")
-        action.add_argument("--lang", choices=LANGUAGES, help="default: guessed from the text")
-
-
-def _read(name: str, args: argparse.Namespace) -> Iterator[Example]:
-    from gec_hub.corpora import CORPORA
-    from gec_hub.tasks.naming import read_named
-
-    # Named corpora and files may be indexed together, and these options describe the files.
-    options = {"references": args.references} if name.partition(":")[0] in CORPORA else file_options(args)
-    return read_named(name, args.data_dir, split=args.split, usual="train", **options)
+        action.add_argument("--lang", type=language_code, metavar="CODE", help="default: told from the text")
 
 
 def _index(args: argparse.Namespace) -> None:
-    from gec_hub.retrieval import build
+    from gec_hub.retrieval.building import build, read_together
 
-    if args.references and len(args.corpora) > 1:
-        raise GecError("--ref goes with one file of sentences; name only that file")
-    examples = chain(*(_read(name, args) for name in args.corpora))
+    examples = read_together(args.corpora, args.data_dir, args.split, **file_options(args))
     description = ", ".join(Path(name).name for name in args.corpora)
     manifest = build(examples, args.out, args.encoder, description, args.overwrite)
     if args.json:
@@ -77,31 +65,22 @@ def _index(args: argparse.Namespace) -> None:
         print(f"{args.out}: {manifest['pairs']:,} pairs with {manifest['edits']:,} edits")
 
 
-@contextmanager
-def _library(args: argparse.Namespace, sample: Sequence[Language]) -> Iterator["Library"]:
+def _library(args: argparse.Namespace, sample: Iterable[str]) -> AbstractContextManager["Library"]:
     from gec_hub import systems
-    from gec_hub.retrieval import Index, Searcher
-    from gec_hub.retrieval.library import Library, sample_indexes
+    from gec_hub.retrieval.library import open_library
 
-    with TemporaryDirectory(prefix="gec-hub-", ignore_cleanup_errors=True) as folder:
-        indexes = [Index(path) for path in args.index] or list(sample_indexes(folder, sample))
-        models = {model.language: model for model in map(systems.load, args.model)}
-        if spare := models.keys() - {index.language for index in indexes}:
-            raise GecError(f"the model is for {spare.pop()}, and no index is; choose another, or pass --lang")
-        if not args.no_model and "en" not in models and any(index.language == "en" for index in indexes):
-            models["en"] = systems.default("en")
-        yield Library(Searcher(index, models.get(index.language)) for index in indexes)
+    default = None if args.no_model else systems.default
+    return open_library(args.index, sample, map(systems.load, args.model), default)
 
 
 def _search(args: argparse.Namespace) -> None:
     from gec_hub.retrieval import terminal
-    from gec_hub.text import guess_language
 
     queries = read_lines("-") if args.query in ([], ["-"]) else [" ".join(args.query)]
     queries = [query.encode(errors="replace").decode() for query in queries if query.strip()]
     if not queries:
         raise GecError("there is nothing to search for; give a sentence, a phrase or a word")
-    with _library(args, sorted({args.lang or guess_language(query) for query in queries})) as library:
+    with _library(args, sorted({args.lang or identify_language(query).code for query in queries})) as library:
         for query in queries:
             answer = library.choose(query, args.lang).search(query, args.word, args.examples, args.algorithm)
             if args.json:
@@ -111,9 +90,10 @@ def _search(args: argparse.Namespace) -> None:
 
 
 def _serve(args: argparse.Namespace) -> None:
+    from gec_hub.retrieval.library import SAMPLE_LANGUAGES
     from gec_hub.retrieval.server import Server
 
-    sample = [args.lang] if args.lang else LANGUAGES
+    sample = [args.lang] if args.lang else SAMPLE_LANGUAGES
     with _library(args, sample) as library, Server(library, args.host, args.port) as server:
         for searcher in library.searchers.values():
             searcher.search("Warm up.")

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from gec_hub.core import LANGUAGES
+from gec_hub.text import language_code
 
 DATA = "a task, CORPUS[:CONFIG][:SPLIT], or a file"
 _FILE_OPTIONS = ("references", "language", "tokenized", "source_column", "target_columns")
@@ -13,7 +13,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("for your own file")
     add = group.add_argument
     add("--ref", dest="references", action="append", default=[], metavar="FILE", help="parallel corrections")
-    add("--lang", dest="language", choices=LANGUAGES, help="default: guessed from the script")
+    add("--lang", dest="language", type=language_code, metavar="CODE", help="default: told from the text")
     add("--tokenized", action="store_true", help="the text is already in words")
     add("--source-column", metavar="NAME", help="a heading, or a number from 1")
     add(

@@ -19,8 +19,9 @@ from gec_hub.filtering.study import Study, read_study
 from gec_hub.formats.atomic import write_atomic
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.surprisal import DIRECTIONS
+from gec_hub.text import get_language
 
-_LANGUAGES = {"en": "English", "ja": "Japanese"}
+_LANGUAGES = {side: get_language(side).name for side in SIDES}
 
 
 def _image(figure: Figure) -> str:

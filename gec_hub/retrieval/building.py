@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, pairwise
 from pathlib import Path
@@ -14,13 +14,16 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from gec_hub.core import LANGUAGES, Example, InputError
+from gec_hub.core import Example, InputError
+from gec_hub.corpora import CORPORA
 from gec_hub.formats.lines import StrPath
 from gec_hub.retrieval import changes, vectors
 from gec_hub.retrieval import index as layout
 from gec_hub.retrieval.index import BOUNDARY, PAD, Sentences
 from gec_hub.retrieval.pairs import Side, Tokenised, fold, tokenise
 from gec_hub.retrieval.tables import Array
+from gec_hub.tasks.naming import read_named
+from gec_hub.text import Language, get_language
 
 logger = logging.getLogger(__name__)
 
@@ -68,11 +71,12 @@ class _Collector:
         }
 
 
-def _collect(examples: Iterable[Example], language: str) -> tuple[list[str], dict[str, Array]]:
+def _collect(examples: Iterable[Example], language: Language) -> tuple[list[str], dict[str, Array]]:
     collector, skipped = _Collector(), Counter[str]()
     for example in tqdm(examples, "Reading", unit=" sentences", disable=None, delay=2):
-        if example.language != language:
-            raise InputError(f"an index has one language, not {language} and {example.language}; build two")
+        if example.language != language.code:
+            both = f"{language.code} and {example.language}"
+            raise InputError(f"an index has one language, not {both}; build two")
         pairs = list(tokenise(example, language))
         skipped["with no correction"] += not pairs
         for pair in pairs:
@@ -132,6 +136,25 @@ def _vectors(sources: Sentences, targets: Sentences, encoder: vectors.Encoder | 
     return {"word_vectors": word_vectors, "vectors": np.concatenate(parts)}
 
 
+def read_together(
+    names: Sequence[str], data_dir: StrPath | None = None, split: str | None = None, **file_options: Any
+) -> Iterator[Example]:
+    """Named corpora and users' files, in turn. `file_options` describe the files."""
+    if file_options.get("references") and (len(names) > 1 or names[0].partition(":")[0] in CORPORA):
+        raise InputError("--ref goes with one file of sentences; name only that file")
+    readers = [
+        read_named(
+            name,
+            data_dir,
+            split=split,
+            usual="train",
+            **({} if name.partition(":")[0] in CORPORA else file_options),
+        )
+        for name in names
+    ]
+    return chain.from_iterable(readers)
+
+
 def build(
     examples: Iterable[Example],
     folder: StrPath,
@@ -148,9 +171,7 @@ def build(
         model = vectors.load_encoder(encoder)
         examples = iter(examples)
         first = next(examples, None) or Example("", "")
-        if first.language not in LANGUAGES:
-            raise InputError(f"cannot index {first.language!r}; the languages are {', '.join(LANGUAGES)}")
-        words, arrays = _collect(chain([first], examples), first.language)
+        words, arrays = _collect(chain([first], examples), get_language(first.language))
         sources, targets = layout.sides(arrays, words)
         try:
             _write_terms(partial / layout.DATABASE, sources, targets)

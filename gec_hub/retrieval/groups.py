@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gec_hub.core import Edit
-from gec_hub.documents.spacing import Spacing
 from gec_hub.retrieval.changes import Proposals
 from gec_hub.retrieval.index import PAD, Index
 from gec_hub.retrieval.results import Group, Pair
 from gec_hub.retrieval.tables import Array
-from gec_hub.text import Token
+from gec_hub.text import Token, get_language
 
 WEIGHTS = {
     "rate": 0.7,
@@ -105,11 +104,11 @@ class Ranking:
         around = [*self.padded[start : start + PAD], *self.padded[end + PAD : end + 2 * PAD]]
         far_left, left, right, far_right = instances[2:] == np.array(around, np.int32)[:, None]
         likeness = 2 * (left.view(np.int8) + right) + (left & far_left) + (right & far_right)
-        join = (Spacing.ENGLISH if self.index.language == "en" else Spacing.NEVER).join
+        join = get_language(self.index.language).join
         first = self.tokens[start].start if start < len(self.tokens) else self.tokens[-1].end
         return Group(
-            original=join(original) if original else "",
-            correction=join(correction) if correction else "",
+            original=join(original),
+            correction=join(correction),
             start=first,
             end=self.tokens[end - 1].end if start < end else first,
             count=instances.shape[1],

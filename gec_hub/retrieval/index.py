@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gec_hub.core import InputError, Language
+from gec_hub.core import InputError
 from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
 from gec_hub.retrieval.pairs import fold
@@ -85,7 +85,7 @@ class Index:
     def __init__(self, folder: StrPath):
         self.manifest, path = MANIFEST.read(folder), Path(folder).resolve()
         try:
-            self.language: Language = self.manifest["language"]
+            self.language: str = self.manifest["language"]
             self.arrays = {name: np.asarray(np.load(path / f"{name}.npy", "r")) for name in ARRAYS}
             self.words: list[str] = json.loads((path / WORDS).read_bytes())
             address = f"{(path / DATABASE).as_uri()}?immutable=1"

@@ -5,8 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gec_hub.core import Edit, Example, Reference, apply_to_tokens
-from gec_hub.documents.spacing import Spacing, curl
-from gec_hub.text import tokenize
+from gec_hub.text import Language
 from gec_hub.text.align import Gap, gaps
 
 
@@ -27,16 +26,16 @@ def fold(word: str) -> str:
     return word.lower().replace("’", "'")
 
 
-def _written(text: str, language: str) -> Side:
-    tokens = tokenize(text, language)
+def _written(text: str, language: Language) -> Side:
+    tokens = language.tokenize(text)
     words = [token.text for token in tokens]
-    if language == "en" and "’" in text:
+    if language.spaced and "’" in text:
         words = [word.replace("’", "'") for word in words]
     return Side(words, [left.end < right.start for left, right in pairwise(tokens)])
 
 
-def _spaced(words: list[str]) -> Side:
-    return Side(words, [Spacing.ENGLISH.between(*pair) for pair in pairwise(curl(words, in_quotes=False))])
+def _spaced(words: list[str], language: Language) -> Side:
+    return Side(words, language.spaces(words))
 
 
 def _gold(words: Sequence[str], edits: Sequence[Edit]) -> list[Gap]:
@@ -55,22 +54,24 @@ def _is_corrected(reference: Reference) -> bool:
     return reference.text is not None or reference.edits is not None
 
 
-def tokenise(example: Example, language: str) -> Iterator[Tokenised]:
-    """One pair for each reference. Tokenised English keeps its words and gold edits; the rest is aligned.
+def tokenise(example: Example, language: Language) -> Iterator[Tokenised]:
+    """One pair for each reference. Tokenised text keeps its words and gold edits; the rest is aligned.
 
-    Segmented Japanese and Chinese are segmented afresh, as queries will be.
+    A language without spaces is segmented afresh, as queries will be.
     """
 
     def side(text: str) -> Side:
         if example.unit == "char":
             return _written(text, language)
-        return _spaced(text.split()) if language == "en" else _written("".join(text.split()), language)
+        return (
+            _spaced(text.split(), language) if language.spaced else _written("".join(text.split()), language)
+        )
 
     source = side(example.source)
     for reference in example.references:
-        if (edits := reference.edits) and example.unit == "word" and language == "en":
+        if (edits := reference.edits) and example.unit == "word" and language.spaced:
             if changes := _gold(source.words, edits):
-                yield Tokenised(source, _spaced(apply_to_tokens(source.words, edits)), changes)
+                yield Tokenised(source, _spaced(apply_to_tokens(source.words, edits), language), changes)
         elif _is_corrected(reference):
             corrected = example.corrected(reference)
             target = source if corrected == example.source else side(corrected)

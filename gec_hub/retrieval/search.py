@@ -17,7 +17,7 @@ from gec_hub.retrieval.index import BOUNDARY, PAD, UNKNOWN, Index, source_term
 from gec_hub.retrieval.results import Answer, Kind, Place
 from gec_hub.retrieval.tables import Array
 from gec_hub.retrieval.vectors import Reranker
-from gec_hub.text import Token, tokenize
+from gec_hub.text import Token, get_language
 
 MAX_QUERY, MAX_EXAMPLES = 1000, 30
 TOP = 10
@@ -65,7 +65,7 @@ class Searcher:
     def _search(
         self, query: str, word: int | None, examples: int, algorithm: str, findings: Findings | None
     ) -> Answer:
-        tokens = tokenize(query, self.index.language)
+        tokens = get_language(self.index.language).tokenize(query)
         if word is not None and not 0 <= word < len(tokens):
             raise InputError(f"cannot pick word {word}: the query has {len(tokens)}, counted from 0")
         answer = Answer(query, self.index.language, [token[1:] for token in tokens], [], [])

@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from gec_hub.core import LANGUAGES, Edit, Example, Reference
+from gec_hub.core import Edit, Example, Reference
 from gec_hub.retrieval import Index, Searcher, build
-from gec_hub.retrieval.library import Library, sample_indexes
+from gec_hub.retrieval.library import SAMPLE_LANGUAGES, Library, sample_indexes
 from gec_hub.retrieval.server import Server
 
 
@@ -30,7 +30,9 @@ def flags():
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
-    return {index.language: index for index in sample_indexes(tmp_path_factory.mktemp("sample"), LANGUAGES)}
+    return {
+        index.language: index for index in sample_indexes(tmp_path_factory.mktemp("sample"), SAMPLE_LANGUAGES)
+    }
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,9 @@ import jinja2
 from gec_hub.retrieval.library import Library
 from gec_hub.retrieval.results import Answer
 from gec_hub.retrieval.search import MAX_EXAMPLES, MAX_QUERY
+from gec_hub.text import get_language
 
-_LANGUAGES = {"en": "English", "ja": "日本語", "zh": "中文"}
+_OWN_NAMES = {"ja": "日本語", "zh": "中文"}
 _TRY = {"en": "She go to school by a bus.", "ja": "毎日日本語が勉強します。", "zh": "我们明天在见。"}
 
 
@@ -50,7 +51,7 @@ def render(library: Library, request: dict[str, str], answer: Answer | None, pro
         words=list(_words(answer)) if answer else [],
         link=link,
         searchers=library.searchers,
-        names=_LANGUAGES,
+        names={code: _OWN_NAMES.get(code) or get_language(code).name for code in library.searchers},
         tries=_TRY,
         max_query=MAX_QUERY,
         max_examples=MAX_EXAMPLES,
