@@ -27,6 +27,7 @@ VERBS = {
     "Score": {
         "score": "score system outputs against a gold file, references or a named task",
         "annotate": "write the edits between sources and corrections as M2",
+        "combine": "combine several systems' outputs by voting on edits, or by minimum Bayes risk",
         "check": "find what is wrong with a gold file",
         "leaderboard": "run a shared task from one folder",
         "register": 'make evaluate.load("gec_m2") work from any folder',
@@ -59,7 +60,15 @@ VERBS = {
     },
 }
 _SUMMARIES = {verb: summary for group in VERBS.values() for verb, summary in group.items()}
-_BRIEF = {*VERBS["Correct"], *VERBS["Stand in for the official tools"], "score", "annotate", "check", "noise"}
+_BRIEF = {
+    *VERBS["Correct"],
+    *VERBS["Stand in for the official tools"],
+    "score",
+    "annotate",
+    "check",
+    "combine",
+    "noise",
+}
 """The verbs whose start-up is much of their time."""
 
 
