@@ -41,8 +41,9 @@ def settings(checkpoint, typos, tmp_path_factory):
     rows = [
         {"pre_text": a, "post_text": b, "category": kind} for (a, b), kind in zip(typos, kinds, strict=True)
     ]
-    for split in ("train", "test", "gold"):
-        (folder / f"{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    unseen = [row | {side: "本" + row[side] for side in ("pre_text", "post_text")} for row in rows]
+    for split, own in {"train": rows, "test": unseen, "gold": unseen}.items():
+        (folder / f"{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in own))
     test = "test=[{corpus: jwtd, split: test, metrics: {char_f: {}, gleu: {unit: char, nfkc: true}}}]"
     return folder, [
         f"model.checkpoint={checkpoint}",
