@@ -4,6 +4,8 @@ import argparse
 
 from gec_hub.cli import proofreading
 
+FAILURE_STATUS = 2
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     proofreading.add_arguments(

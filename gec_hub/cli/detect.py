@@ -4,6 +4,8 @@ import argparse
 
 from gec_hub.cli import proofreading
 
+FAILURE_STATUS = 2
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     default = "marked text, labels with --tokenized, or a list for several files"

@@ -2,6 +2,7 @@
 
 from gec_hub.documents.correction import Correction
 from gec_hub.documents.proofreader import Proofreader
+from gec_hub.documents.reading import as_read
 from gec_hub.documents.stages import Stages, compose
 
-__all__ = ["Correction", "Proofreader", "Stages", "compose"]
+__all__ = ["Correction", "Proofreader", "Stages", "as_read", "compose"]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from gec_hub.core import Edit, apply_edits
+from gec_hub.documents.reasons import reason
 from gec_hub.documents.sentence import Sentence
 
 
@@ -13,7 +14,8 @@ from gec_hub.documents.sentence import Sentence
 class Correction:
     """A text and its edits, which are sorted, never overlap, and index `source` in code points.
 
-    Any subset of them can go to `core.apply_edits`. Those of a detector have no replacement.
+    Each is a whole correction, so any subset of them can go to `core.apply_edits`. Those of a detector have
+    no replacement.
     """
 
     source: str
@@ -29,6 +31,10 @@ class Correction:
     def __str__(self) -> str:
         return self.text
 
+    def reason(self, edit: Edit) -> str:
+        """Why one of the edits is made, in a short English sentence."""
+        return reason(self.source, edit)
+
     def describe(self, edit: Edit) -> dict[str, Any]:
         return {
             "start": edit.start,
@@ -37,6 +43,7 @@ class Correction:
             "replacement": edit.replacement,
             "type": edit.type,
             "confidence": edit.confidence,
+            "reason": self.reason(edit),
         }
 
     def to_json(self) -> dict[str, Any]:

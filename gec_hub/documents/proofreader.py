@@ -1,34 +1,21 @@
 """The object that `gec_hub.load` returns: any system, ready for raw text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby
-from typing import Any, NamedTuple, TypedDict, Unpack, overload
+from typing import Any, Unpack, overload
 
-from gec_hub.core import Corrector, Detector, GecError, InputError, apply_edits
-from gec_hub.documents import markdown, placement, windows
-from gec_hub.documents.chunks import CHUNK, after_last_line, before_last_block, chunks
+from gec_hub.core import Corrector, Detector, Edit, GecError, InputError, apply_edits
+from gec_hub.documents import placement, windows
+from gec_hub.documents.chunks import CHUNK
 from gec_hub.documents.correction import Correction, join
+from gec_hub.documents.grouping import corrections
 from gec_hub.documents.placement import Placed
-from gec_hub.documents.protect import terms
-from gec_hub.documents.sentence import Sentence, in_document, in_lines
+from gec_hub.documents.reading import Chunk, Options, read
+from gec_hub.documents.sentence import Sentence
+from gec_hub.documents.settling import Draft, settle
 from gec_hub.documents.stages import spans_of
-
-
-class Options(TypedDict, total=False):
-    protect: Iterable[str]
-    """Words and phrases that are never changed or flagged."""
-    tokenized: bool
-    """The text is one tokenised sentence a line, with no markup."""
-    indented_code: bool
-    """A block indented by four spaces is code even if it reads as sentences, as in a `.md` file."""
-
-
-class _Chunk(NamedTuple):
-    document: int
-    source: str
-    parsed: str | None
-    sentences: list[Sentence]
+from gec_hub.text import get_language
 
 
 class Proofreader:
@@ -82,49 +69,61 @@ class Proofreader:
         detects = detect and isinstance(self.system, Detector)
         if not detects and not isinstance(self.system, Corrector):
             raise GecError("this model detects errors but cannot correct them; use `detect`, or a corrector")
-        for batch in _batches(self._read(documents, **options)):
-            words = [sentence.words for chunk in batch for sentence in chunk.sentences]
-            found = iter(
-                windows.run(self.system.detect if detects else self.system.correct, words, self.unit)
-            )
-            for chunk in batch:
-                place = placement.flags if detects else placement.place
-                placed = [place(sentence, next(found)) for sentence in chunk.sentences]
+        place = self._flags if detects else self._tokenised if options.get("tokenized") else self._corrections
+        for batch in _batches(self._read(documents, options)):
+            found = iter(place([chunk for _, chunk in batch]))
+            for number, chunk in batch:
+                placed = _keeping_structure(chunk, [next(found) for _ in chunk.sentences])
                 if detect and not detects:
                     placed = list(map(_as_flags, chunk.sentences, placed))
-                yield chunk.document, _finish(chunk, placed)
+                on_tokens = ([one.edit for one in own] for own in placed)
+                edits = [one.splice for own in placed for one in own]
+                yield (
+                    number,
+                    Correction(chunk.source, edits, list(zip(chunk.sentences, on_tokens, strict=True))),
+                )
 
-    def _read(
-        self,
-        documents: Iterable[Iterable[str]],
-        protect: Iterable[str] = (),
-        tokenized: bool = False,
-        indented_code: bool = False,
-    ) -> Iterator[_Chunk]:
-        how = self.language, self.unit, terms(protect)
-        last_cut = after_last_line if tokenized else partial(before_last_block, indented_code=indented_code)
+    def _read(self, documents: Iterable[Iterable[str]], options: Options) -> Iterator[tuple[int, Chunk]]:
+        if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+            raise TypeError(
+                f"unknown option {unknown[0]!r}; choose from {', '.join(Options.__annotations__)}"
+            )
+        words = options.get("protect", ())
+        options = options | {"protect": [words] if isinstance(words, str) else list(words)}
         for number, pieces in enumerate(documents):
-            preamble, rest = _split_preamble(iter(pieces), tokenized)
-            if preamble:
-                yield _Chunk(number, preamble, None, [])
-            for source in chunks(rest, last_cut):
-                parsed = None if tokenized else markdown.normalise(source, indented_code)
-                sentences = in_lines(source, *how) if parsed is None else in_document(source, parsed, *how)
-                yield _Chunk(number, source, parsed, list(sentences))
+            for chunk in read(pieces, get_language(self.language), self.unit, options):
+                yield number, chunk
+
+    def _predict(self, predict: windows.Predict, batch: list[Chunk]) -> Iterator[tuple[Sentence, list[Edit]]]:
+        sentences = [sentence for chunk in batch for sentence in chunk.sentences]
+        found = windows.run(predict, [sentence.words for sentence in sentences], self.unit)
+        return zip(sentences, found, strict=True)
+
+    def _flags(self, batch: list[Chunk]) -> list[list[Placed]]:
+        return [placement.flags(*found) for found in self._predict(self.system.detect, batch)]
+
+    def _tokenised(self, batch: list[Chunk]) -> list[list[Placed]]:
+        found = self._predict(self.system.correct, batch)
+        return [placement.place(sentence, [[edit] for edit in edits]) for sentence, edits in found]
+
+    def _corrections(self, batch: list[Chunk]) -> list[list[Placed]]:
+        drafts = [
+            Draft(sentence, self.unit, chunk.terms, chunk.syntax.reserved)
+            for chunk in batch
+            if chunk.syntax
+            for sentence in chunk.sentences
+        ]
+        settled = settle(partial(windows.run, self.system.correct, unit=self.unit), drafts)
+        return [
+            placement.place(draft.original, corrections(draft.original, edits))
+            for draft, edits in zip(drafts, settled, strict=True)
+        ]
 
 
-def _split_preamble(pieces: Iterator[str], tokenized: bool) -> tuple[str, Iterable[str]]:
-    head = ""
-    while len(head) < CHUNK and (piece := next(pieces, None)) is not None:
-        head += piece
-    length = int(head.startswith("\ufeff")) if tokenized else markdown.preamble(head[:CHUNK])
-    return head[:length], chain([head[length:]], pieces)
-
-
-def _batches(all_chunks: Iterable[_Chunk]) -> Iterator[list[_Chunk]]:
+def _batches(chunks: Iterable[tuple[int, Chunk]]) -> Iterator[list[tuple[int, Chunk]]]:
     batch, size = [], 0
-    for chunk in all_chunks:
-        batch.append(chunk)
+    for number, chunk in chunks:
+        batch.append((number, chunk))
         size += len(chunk.source)
         if size >= CHUNK:
             yield batch
@@ -137,25 +136,28 @@ def _as_flags(sentence: Sentence, placed: list[Placed]) -> list[Placed]:
     return placement.flags(sentence, spans_of(len(sentence.words), [one.edit for one in placed]))
 
 
-def _finish(chunk: _Chunk, placed: list[list[Placed]]) -> Correction:
-    changes = [one for own in placed for one in own if one.edit.replacement is not None]
-    if changes and chunk.parsed is not None:
-        barred = set(map(id, _breaking(chunk.parsed, markdown.outline(chunk.parsed), changes)))
-        placed = [[one for one in own if id(one) not in barred] for own in placed]
-    edits = [splice for own in placed for one in own for splice in one.splices]
-    on_tokens = ([one.edit for one in own] for own in placed)
-    return Correction(chunk.source, edits, list(zip(chunk.sentences, on_tokens, strict=True)))
+def _keeping_structure(chunk: Chunk, placed: list[list[Placed]]) -> list[list[Placed]]:
+    """Without the changes that would alter the document's structure, such as by emptying a link."""
+    changes = [one.splice for own in placed for one in own if one.edit.replacement is not None]
+    if not changes or not (syntax := chunk.syntax):
+        return placed
+    outline = syntax.outline(chunk.prepared)
+
+    def are_harmless(edits: Iterable[Edit]) -> bool:
+        return syntax.outline(syntax.prepare(apply_edits(chunk.source, edits))) == outline
+
+    barred = set(_breaking(are_harmless, changes))
+    return [[one for one in own if one.splice not in barred] for own in placed]
 
 
 def _breaking(
-    text: str, outline: list[Any], changes: Sequence[Placed], kept: Sequence[Placed] = ()
-) -> list[Placed]:
-    """The changes that would alter the document's structure, such as by emptying a link, by bisection."""
-    splices = [splice for change in chain(kept, changes) for splice in change.splices]
-    if markdown.outline(apply_edits(text, splices)) == outline:
+    are_harmless: Callable[[Iterable[Edit]], bool], changes: Sequence[Edit], kept: Sequence[Edit] = ()
+) -> list[Edit]:
+    """The changes that are not harmless, by bisection."""
+    if are_harmless(chain(kept, changes)):
         return []
     if len(changes) == 1:
         return list(changes)
     first, second = changes[: len(changes) // 2], changes[len(changes) // 2 :]
-    barred = _breaking(text, outline, first, kept)
-    return barred + _breaking(text, outline, second, [*kept, *(one for one in first if one not in barred)])
+    barred = _breaking(are_harmless, first, kept)
+    return barred + _breaking(are_harmless, second, [*kept, *(one for one in first if one not in barred)])

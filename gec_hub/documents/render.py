@@ -22,7 +22,7 @@ class Target(NamedTuple):
 
 
 class _Line(NamedTuple):
-    """A line that has edits. Theirs are offsets into `text`; a flagged span may run past its end."""
+    """A line that has edits. Their offsets index `text`."""
 
     number: int
     text: str
@@ -44,12 +44,23 @@ def _line_starts(text: str) -> list[int]:
     return [0, *(match.end() for match in re.finditer("\n", text))]
 
 
+def _by_line(correction: Correction) -> Iterator[Edit]:
+    """The edits, with one that reaches over line breaks as one for each line that it changes."""
+    for edit in correction.edits:
+        if edit.replacement is not None:
+            start, old = edit.start, correction.source[edit.start : edit.end]
+            for before, after in zip(old.split("\n"), edit.replacement.split("\n"), strict=True):
+                if before != after:
+                    yield Edit(start, start + len(before), after)
+                start += len(before) + 1
+
+
 def _edited_lines(corrections: Iterable[Correction]) -> Iterator[_Line]:
     first = 0
     for correction in _whole_lines(corrections):
-        starts = _line_starts(correction.source)
-        numbers = iter([bisect_right(starts, edit.start) for edit in correction.edits])
-        for number, edits in groupby(correction.edits, lambda _: next(numbers)):  # noqa: B023
+        starts, changes = _line_starts(correction.source), list(_by_line(correction))
+        numbers = iter([bisect_right(starts, edit.start) for edit in changes])
+        for number, edits in groupby(changes, lambda _: next(numbers)):  # noqa: B023
             start, end = starts[number - 1], starts[number] if number < len(starts) else None
             shifted = [edit._replace(start=edit.start - start, end=edit.end - start) for edit in edits]
             yield _Line(first + number, correction.source[start:end], shifted)
@@ -81,14 +92,12 @@ def diff(corrections: Iterable[Correction], target: Target) -> Iterator[str]:
     )
     header = f"{bold}--- {target.name}\t\n+++ {target.name}\t{reset}\n"
     for line in _edited_lines(corrections):
-        edits = [edit for edit in line.edits if edit.replacement is not None]
-        if edits:
-            body = line.text.removesuffix("\n")
-            end = "\n" if body != line.text else "\n\\ No newline at end of file\n"
-            yield f"{header}{faint}@@ -{line.number} +{line.number} @@{reset}\n"
-            yield f"{red}-{_highlight(body, edits, mark, unmark)}{reset}{end}"
-            yield f"{green}+{_highlight(body, edits, mark, unmark, new=True)}{reset}{end}"
-            header = ""
+        body = line.text.removesuffix("\n")
+        end = "\n" if body != line.text else "\n\\ No newline at end of file\n"
+        yield f"{header}{faint}@@ -{line.number} +{line.number} @@{reset}\n"
+        yield f"{red}-{_highlight(body, line.edits, mark, unmark)}{reset}{end}"
+        yield f"{green}+{_highlight(body, line.edits, mark, unmark, new=True)}{reset}{end}"
+        header = ""
 
 
 def _located(corrections: Iterable[Correction]) -> Iterator[tuple[Correction, list[dict[str, object]]]]:
@@ -115,8 +124,8 @@ def listing(corrections: Iterable[Correction], target: Target) -> Iterator[str]:
             old, new = (json.dumps(edit[key], ensure_ascii=False) for key in ("original", "replacement"))
             change = f"{red}{old}{reset}" + (f" -> {green}{new}{reset}" if new != "null" else "")
             sure = None if edit["confidence"] is None else f"{edit['confidence']:.2f}"
-            notes = " ".join(str(note) for note in (edit["type"], sure) if note)
-            yield f"{target.name}:{edit['line']}:{edit['column']}: {change} {notes}".rstrip() + "\n"
+            notes = " ".join(str(note) for note in (edit["type"], sure, edit["reason"]) if note)
+            yield f"{target.name}:{edit['line']}:{edit['column']}: {change} {notes}\n"
 
 
 def as_json(corrections: Iterable[Correction], target: Target) -> Iterator[str]:

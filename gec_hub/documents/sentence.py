@@ -1,4 +1,4 @@
-"""A tokenised sentence of a document, and the edits that it can take."""
+"""A tokenised sentence of a document."""
 
 import re
 import unicodedata
@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from gec_hub.core import Edit, Language, Unit
-from gec_hub.documents import prose, protect
-from gec_hub.documents.passage import OPAQUE, Passage, plain
-from gec_hub.documents.spacing import Spacing
-from gec_hub.text import Token, guess_language, split_sentences, tokenize
-from gec_hub.text.tokens import split_on_spaces
+from gec_hub.core import Edit, Unit
+from gec_hub.documents.passage import OPAQUE, Passage, plain, unmarked
+from gec_hub.text import Language, Token
+from gec_hub.text.language import Unspaced
+from gec_hub.text.tokens import characters, split_on_spaces
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
-_ARTICLES = {"a", "an", "the"}
-_IRREGULAR = ({"is", "are"}, {"was", "were"}, {"has", "have"})
-_HAN_OR_KANA = re.compile("[ぁ-ヺ\u3400-\u9fff]")
+_LINE = re.compile(r"^(?!\Z)[^\n]*?(?=\r*$)", re.MULTILINE)
+
+
+class Tokenised(Language):
+    """How a tokenised line is written, in any language."""
+
+    def space_between(self, left: str, right: str) -> bool:
+        return True
 
 
 @dataclass
@@ -28,7 +32,7 @@ class Sentence:
     passage: Passage
     tokens: list[Token]
     words: tuple[str, ...]
-    spacing: Spacing
+    language: Language
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where tokens [start, end) are in the source."""
@@ -52,9 +56,11 @@ class Sentence:
     @cached_property
     def locks(self) -> list[int]:
         """A word with markup inside it is locked too."""
+        written = map(self.written, range(len(self.tokens)))
         return [
-            max(self.passage.locks[token.start : token.end]) or self.written(index) != token.text
-            for index, token in enumerate(self.tokens)
+            max(self.passage.locks[token.start : token.end])
+            or token.text not in (text, unicodedata.normalize("NFC", text))
+            for token, text in zip(self.tokens, written, strict=True)
         ]
 
     def written(self, index: int) -> str:
@@ -74,60 +80,39 @@ class Sentence:
                 indices = list(run)
                 yield edit._replace(start=indices[0], end=indices[-1] + 1)
 
-    def misreads(self, edit: Edit) -> bool:
-        """Whether an edit answers only to how the sentence was cut out and masked."""
-        old = " ".join(self.words[edit.start : edit.end])
-        new = edit.replacement or ""
-        if self.locks[edit.end : edit.end + 1] == [OPAQUE] and {old.lower(), new.lower()} & _ARTICLES:
-            return True
-        if edit.start and self.locks[edit.start - 1] == OPAQUE and _differ_in_number(old, new):
-            return True
-        if not self.passage.fragment:
-            return False
-        finishes = edit.end == len(self.words) and not any(map(str.isalnum, old + new))
-        return finishes or (old != "i" and old.lower() == new.lower())
+    def bare(self) -> "Sentence":
+        """This sentence as a document of its own, without markup but with the same words locked."""
+        shift = self.tokens[0].start - 1
+        text = f" {self.passage.text[shift + 1 : self.tokens[-1].end]} "
+        tokens = [Token(token.text, token.start - shift, token.end - shift) for token in self.tokens]
+        locks = bytearray(len(text))
+        for token, lock in zip(tokens, self.locks, strict=True):
+            locks[token.start : token.end] = [lock] * len(token.text)
+        return Sentence(text, unmarked(text, locks, self.passage.fragment), tokens, self.words, self.language)
 
 
-def _differ_in_number(first: str, second: str) -> bool:
-    shorter, longer = sorted((first, second), key=len)
-    return {first, second} in _IRREGULAR or longer in (f"{shorter}s", f"{shorter}es", f"{shorter[:-1]}ies")
+def sentences_of(source: str, passage: Passage, language: Language, unit: Unit) -> Iterator[Sentence]:
+    for start, end in language.sentences(passage.text):
+        found = language.tokenize(passage.text[start:end], unit)
+        if tokens := [Token(text, first + start, last + start) for text, first, last in found]:
+            words = normalised(" ".join(token.text for token in tokens), language).split()
+            yield Sentence(source, passage, tokens, tuple(words), language)
 
 
-def _is_in(language: Language, text: str) -> bool:
-    if language == "en":
-        return guess_language(text) == "en" and any(map(str.isalpha, text))
-    return bool(_HAN_OR_KANA.search(text))
+def normalised(text: str, language: Language) -> str:
+    """With its letters composed, and English quotation marks straight, as the corpora have them."""
+    text = unicodedata.normalize("NFC", text)
+    return text.translate(_STRAIGHT) if language.code == "en" else text
 
 
-def in_document(
-    source: str, parsed: str, language: Language, unit: Unit, terms: re.Pattern[str] | None
-) -> Iterator[Sentence]:
-    """The sentences of `source` that are in the language. `parsed` is its copy for the parser."""
-    spacing = Spacing.ENGLISH if language == "en" else Spacing.NEVER
-    for passage in prose.passages(parsed):
-        passage = protect.shield(passage, language)
-        passage.fragment |= language == "en" and len(passage.text.split(maxsplit=3)) < 3
-        if terms:
-            passage.lock(terms)
-        for start, end in split_sentences(passage.text, language):
-            text = passage.text[start:end]
-            if _is_in(language, text):
-                tokens = [Token(t, i + start, j + start) for t, i, j in tokenize(text, language, unit)]
-                words = unicodedata.normalize("NFC", " ".join(token.text for token in tokens))
-                words = words.translate(_STRAIGHT) if language == "en" else words
-                yield Sentence(source, passage, tokens, tuple(words.split()), spacing)
-
-
-def in_lines(
-    source: str, language: Language, unit: Unit, terms: re.Pattern[str] | None
-) -> Iterator[Sentence]:
-    """One sentence for each line of tokenised text."""
-    for line in prose.lines(source):
+def in_lines(source: str, unit: Unit, protected: re.Pattern[str] | None) -> Iterator[Sentence]:
+    """One sentence for each line of tokenised text, empty lines too."""
+    for line in _LINE.finditer(source):
         passage = plain(line[0], line.start())
-        if terms:
-            passage.lock(terms)
+        if protected:
+            passage.lock(protected)
         tokens = split_on_spaces(passage.text)
-        spacing = Spacing.ALWAYS
+        writing: Language = Tokenised("", "")
         if unit == "char" and any(len(token.text) > 1 for token in tokens):
-            tokens, spacing = tokenize(passage.text, language, unit), Spacing.NEVER
-        yield Sentence(source, passage, tokens, tuple(token.text for token in tokens), spacing)
+            tokens, writing = characters(passage.text), Unspaced("", "")
+        yield Sentence(source, passage, tokens, tuple(token.text for token in tokens), writing)

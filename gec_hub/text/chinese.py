@@ -5,6 +5,7 @@ import warnings
 from functools import cache
 from typing import Any
 
+from gec_hub.core.extras import naming_extras
 from gec_hub.text.identify import HAN, KANA
 from gec_hub.text.language import Unspaced
 from gec_hub.text.tokens import Token, locate
@@ -13,7 +14,7 @@ from gec_hub.text.tokens import Token, locate
 @cache
 def segmenter(dictionary: str | None = None) -> Any:
     """A quiet `jieba.Tokenizer` over jieba's own dictionary, or the one at the given path."""
-    with warnings.catch_warnings():
+    with naming_extras(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         import jieba
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+from gec_hub.core.extras import naming_extras
 from gec_hub.text.identify import HAN, KANA
 from gec_hub.text.language import Unspaced
 from gec_hub.text.tokens import Token, locate
@@ -20,8 +21,9 @@ _local = threading.local()
 def _tagger() -> Any:
     """This thread's tagger: a MeCab tagger reuses one buffer for its results."""
     if not hasattr(_local, "tagger"):
-        import fugashi
-        import unidic_lite
+        with naming_extras():
+            import fugashi
+            import unidic_lite
 
         _local.tagger = fugashi.Tagger(f'-d "{unidic_lite.DICDIR}" -r "{unidic_lite.DICDIR}/mecabrc"')
     return _local.tagger

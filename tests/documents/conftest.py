@@ -7,9 +7,9 @@ from gec_hub.documents import Proofreader
 class Rules:
     """A corrector from rules written `left [old>new] right`. `^` and `$` are the sentence's ends."""
 
-    def __init__(self, *rules, language="en", unit="word"):
+    def __init__(self, *rules, language="en", unit="word", type="RULE"):
         self.language, self.unit, self.seen = language, unit, []
-        self.rules = []
+        self.rules, self.type = [], type
         for rule in rules:
             left, rest = rule.split("[", 1)
             change, right = rest.rsplit("]", 1)
@@ -26,7 +26,7 @@ class Rules:
             for left, old, new, right in self.rules:
                 end = start + len(old)
                 if start >= free and words[start - len(left) : end + len(right)] == [*left, *old, *right]:
-                    yield Edit(start - 1, end - 1, new, "RULE", (), 0.75)
+                    yield Edit(start - 1, end - 1, new, self.type, (), 0.75)
                     free = end
 
 

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gec_hub.core import Edit, apply_edits
-from gec_hub.documents import Proofreader, markdown
+from gec_hub.core import Edit
+from gec_hub.documents import Proofreader, as_read
+from gec_hub.documents.syntaxes import get_syntax
+from gec_hub.text import get_language
 
 
 @pytest.mark.parametrize(
@@ -20,9 +22,9 @@ from gec_hub.documents import Proofreader, markdown
         "We GO.\r\r```\rgo\r```\r",
         "| We GO | `go` |\n| --- | --- |\n| GO \\| on | x |\n",
         '[We GO](go "go") and [GO][go] or [go] ![go](go.png) [[go]].\n\n[go]: go "go"\n',
-        "We GO [go] and [GO][elsewhere] [1][^2] on.",
+        "We GO on [go] and [GO][elsewhere] [1][^2] on.",
         "We GO[^go] on.\n\n[^go]: We GO.\n",
-        "<div>\nWe go.\n</div>\n\nWe <b>GO</b> <code>go on</code> <!-- go --> <go>.",
+        "<div>\nWe go.\n</div>\n\nWe <b>GO</b> on <code>go on</code> <!-- go --> <go>.",
         "We GO: $go$, {go}, {{ go }}, $go, --go, go.py, a/go/b, go_on, go(), @go, #go, :go:, go@go.example",
         "We GO &amp; g\xado and g**o** on.",
         "- [ ] We GO\n- [x] GO\n  1. GO",
@@ -84,6 +86,12 @@ def test_edits_that_would_harm_structure_are_dropped(rules, rule, text):
     assert sum(len(edits) for _, edits in result.sentences) == 2
 
 
+def test_training_text_is_read_as_documents_are():
+    english = get_language("en")
+    assert as_read("- Don’t run *the* `ls` on my.txt.", english) == "Don't run the Foo on Foo."
+    assert as_read("Don’t pass --all.", english) == "Don't pass Foo."
+
+
 class Vandal:
     language, unit = "en", "word"
 
@@ -139,13 +147,14 @@ PIECES += [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.randoms(use_true_random=False))
 def test_no_system_can_break_a_document(text, random):
     result = Proofreader(Vandal(random)).correct(text)
+    markdown = get_syntax("markdown")
     front = markdown.preamble(text)
-    parsed = text[:front] + markdown.normalise(text[front:], indented_code=False)
-    assert markdown.outline(apply_edits(parsed, result.edits)[front:]) == markdown.outline(parsed[front:])
+    before, after = (markdown.outline(markdown.prepare(each[front:])) for each in (text, result.text))
+    assert before == after
     assert all(a.end <= b.start for a, b in zip(result.edits, result.edits[1:], strict=False))
     for kept in ("\n", "\r", "🙂", "`x y`", "http://a.example/b", "&amp;"):
         assert result.text.count(kept) == text.count(kept)

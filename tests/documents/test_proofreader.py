@@ -28,7 +28,7 @@ def test_every_other_byte_is_kept(english, indented_code):
 
 def test_offsets_are_code_points(english):
     assert english.correct("🙂 She go home.").edits == [Edit(6, 8, "goes", "RULE", (), 0.75)]
-    assert english.system.seen == ["She go home ."]
+    assert english.system.seen == ["She go home .", "She goes home ."]
 
 
 def test_any_subset_applies(english):
@@ -50,7 +50,7 @@ def test_a_batch_gives_each_text_its_own_result(english):
 
 def test_chinese_keeps_quotes_spaces_and_latin(rules):
     chinese = rules("[在>再]", "[P D F>文 件]", "L [>的] o", "[和>跟]", language="zh", unit="char")
-    assert spans(chinese.correct("他说：“我们在见。”")) == [(6, 7, "再")]
+    assert spans(chinese.correct("他说：“我们在见。”", quotations=True)) == [(6, 7, "再")]
     assert chinese.correct("请把 PDF 和 Logo 发给我。").text == "请把 PDF 跟 Logo 发给我。"
 
 
@@ -112,7 +112,8 @@ def test_token_lists_are_refused(english):
         "\tWe has news.\n\n",
     ],
 )
-def test_a_long_document_is_read_in_chunks_with_the_same_result(english, block):
+def test_a_long_document_is_read_in_chunks_with_the_same_result(english, block, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK", 1 << 13)
     count = 3 * chunks.CHUNK // len(block)
     parts = list(english.stream([block] * count))
     assert len(parts) > 1

@@ -25,6 +25,7 @@ from gec_hub.documents import Proofreader, Stages, compose
         (["[,>and]"], "I go, you go.", "I go and you go."),
         (["[and>,]"], "I go and you go.", "I go, you go."),
         (["[,>.]", "[you>You]"], "I go, you go.", "I go. You go."),
+        (["- [>a] fast"], "It is new - fast tool.", "It is new - a fast tool."),
         (["[>-] known"], "A well known song.", "A well-known song."),
         (["[>'s] car"], "It’s Anna car.", "It’s Anna’s car."),
         (["[its>it 's]"], "So its here.", "So it's here."),
@@ -45,12 +46,12 @@ from gec_hub.documents import Proofreader, Stages, compose
     ],
 )
 def test_spaces_are_put_right(rules, lines, text, expected):
-    assert rules(*lines).correct(text).text == expected
+    assert rules(*lines).correct(text, quotations=True).text == expected
 
 
-def test_neighbouring_edits_stay_apart(rules):
-    edits = rules("[>,] she", "[she>he]", "[go>goes]").correct("Then she go.").edits
-    assert [edit[:3] for edit in edits] == [(4, 4, ","), (5, 8, "he"), (9, 11, "goes")]
+def test_neighbouring_edits_that_stand_alone_stay_apart(rules):
+    edits = rules("[>,] she", "[she>he]", "[has>had]", "[a>an]").correct("Then she too has a egg.").edits
+    assert [edit[:3] for edit in edits] == [(4, 4, ","), (5, 8, "he"), (13, 16, "had"), (17, 18, "an")]
 
 
 def random_edits(random, length):

@@ -1,58 +1,85 @@
 """The passages of prose in a Markdown or plain text document."""
 
 import re
-from collections.abc import Iterator
 
-from gec_hub.documents.markdown import Event, events
-from gec_hub.documents.passage import FREE, KEPT, OBJECT, OPAQUE, Builder, Passage
-from gec_hub.text import english
+from gec_hub.documents.anchors import anchor, linked_anchors
+from gec_hub.documents.passage import FREE, KEPT, OBJECT, OPAQUE
+from gec_hub.documents.syntaxes.base import UNSPACED, Collector, Prose
+from gec_hub.documents.syntaxes.html import CODE_TAGS, SILENT_TAGS
+from gec_hub.documents.syntaxes.markdown.structure import Event, events
+from gec_hub.text import get_language
 
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _FRAGMENTS = {"Heading", "TableCell", "Item"}
 _OBJECTS = {"Code", "InlineMath", "DisplayMath"}
 _TAG = re.compile(r"<(/?)([A-Za-z]*)")
-_CODE_TAGS = {"code", "kbd", "samp", "var", "tt"}
-_SILENT_TAGS = {"", "a", "abbr", "b", "big", "cite", "del", "em", "font", "i", "img", "ins", "mark"}
-_SILENT_TAGS |= {"q", "s", "small", "span", "strong", "sub", "sup", "u"}
 _NOTE = re.compile(r"\^.*|@.*|[\d,\s–-]+")
-_UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 _LINE_START = re.compile(r"[ \t>\x1f]*")
 _RUNS_ON = re.compile(r"\b[a-z]{1,4}$|\.$")
 """A title or a signature does not end in "and", "of" or "Mr."."""
 _SHORT_LINE = 36
 """A line shorter than this was not broken by wrapping."""
+_BROKEN_WORD = re.compile(
+    r"(?<=[^\W\d_]{2})[-\u2010\xad][ \t]*\r?\n[ \t>\x1f]*(?!(?:and|or|to)\b)[a-z\xdf-\xff]"
+)
+_QUOTATION_MARK = re.compile('["“”「」『』]')
+_STATEMENT = re.compile(
+    r"""
+    ^[ \t\x1f]*(?:
+        (?:def|class|for|if|elif|else|while|try|except|with)\b.*[\])'"_]:
+        | (?:import|export|return|const|var|\#include)\ .* | from\ \S+\ import\ .* | \$\ .*
+        | [\w.\[\]]+\ ?[-+*/:]?=\ ?\S.* | [\w.]+\(.*\) | .*(?:\);|\{) | \};?
+    )\r?$""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
-class _Reader:
+def _is_code(paragraph: str) -> bool:
+    """Whether a paragraph is a program that was pasted in without a fence."""
+    paragraph = paragraph.rstrip()
+    if paragraph.endswith((".", "!", "?", "。")):
+        return False
+    return 2 * len(_STATEMENT.findall(paragraph)) > paragraph.count("\n")
+
+
+class _Reader(Collector):
     """Gathers inline events into passages. A block boundary or a deliberate line break ends one."""
 
     def __init__(self, text: str):
-        self.text, self.events = text, events(text)
-        self.built = Builder()
-        self.blocks: list[str] = []
-        self.position = self.line_start = 0
-        self.lock = FREE
+        super().__init__(text)
+        self.events, self.blocks = events(text), list[str]()
+        self.line_start, self.lock, self.in_quotes = 0, FREE, False
+        self.heading: list[str] = []
 
-    def __iter__(self) -> Iterator[Passage]:
+    def read(self) -> Prose:
         for event in self.events:
-            if event.tag in ("CodeBlock", "HtmlBlock"):
-                yield from self._close()
+            starts_paragraph = event.tag == "Paragraph" and event.kind == "Start"
+            if event.tag in ("CodeBlock", "HtmlBlock") or (
+                starts_paragraph and _is_code(self._source(event))
+            ):
+                self._close()
                 self._skip(event)
+                if event.tag == "HtmlBlock":
+                    self.prose.comments.append((event.start, event.end))
+                else:
+                    self.prose.code.append(self._source(event))
             elif event.tag and event.tag not in _INLINE:
-                yield from self._close()
+                self._close()
                 self.blocks = [*self.blocks, event.tag] if event.kind == "Start" else self.blocks[:-1]
             elif event.kind == "SoftBreak":
-                yield from self._line_end(event)
+                self._line_end(event)
             elif event.kind in ("HardBreak", "Rule") or _html_tag(event) == "br":
-                yield from self._close(fragment=True)
+                self._close(fragment=True)
             elif event.kind != "TaskListMarker":
                 self._inline(event)
+        return self.prose
 
-    def _close(self, fragment: bool = False) -> Iterator[Passage]:
-        if self.built.pieces:
-            self.built.stand_in(" ", self.position, self.position)
-            yield self.built.passage(fragment or not _FRAGMENTS.isdisjoint(self.blocks))
-            self.built = Builder()
+    def _source(self, event: Event) -> str:
+        return self.text[event.start : event.end]
+
+    def _close(self, fragment: bool = False) -> None:
+        self.close(fragment or not _FRAGMENTS.isdisjoint(self.blocks), anchor("".join(self.heading)) or None)
+        self.heading, self.in_quotes = [], False
 
     def _skip(self, opening: Event) -> None:
         depth = 1
@@ -60,17 +87,24 @@ class _Reader:
             event = next(self.events)
             depth += (event.tag == opening.tag) * (1 if event.kind == "Start" else -1)
 
-    def _line_end(self, event: Event) -> Iterator[Passage]:
+    def _line_end(self, event: Event) -> None:
         prefix = _LINE_START.match(self.text, event.end)
         end = prefix.end() if prefix else event.end
         before, after = "".join(self.built.pieces[-3:]).rstrip()[-20:], self.text[end : end + 1]
         short = event.start - self.line_start < _SHORT_LINE
         self.line_start = event.end
-        if len(before) in english.sentence_ends(before + " A") or before.endswith(("。", "！", "？")):
-            yield from self._close()
-        elif short and after.isupper() and not _RUNS_ON.search(before):
-            yield from self._close(fragment=True)
-        elif self.built.pieces and not (_UNSPACED.match(before[-1:]) and _UNSPACED.match(after)):
+        ends = len(before) in get_language("en").sentence_ends(before + " A") or before[-1:] in (
+            "。",
+            "！",
+            "？",
+        )
+        if ends and not self.in_quotes:
+            self._close()
+        elif short and after.isupper() and not _RUNS_ON.search(before) and not self.in_quotes:
+            self._close(fragment=True)
+        elif before.endswith(("-", "\u2010", "\xad")) and _BROKEN_WORD.match(self.text, self.position - 1):
+            self.built.drop_last()
+        elif self.built.pieces and not (UNSPACED.match(before[-1:]) and UNSPACED.match(after)):
             self.built.stand_in(" ", self.position, end)
 
     def _inline(self, event: Event) -> None:
@@ -80,6 +114,10 @@ class _Reader:
             self.line_start = start
             self.built.stand_in(" ", start - escaped, start - escaped)
         self.position = start if event.kind == "Start" else event.end
+        if event.kind in ("Text", "Code") and "Heading" in self.blocks:
+            self.heading.append(event.data)
+        if event.kind == "Code" or (event.kind == "Text" and self.lock == OPAQUE):
+            self.prose.code.append(event.data)
         if event.kind == "Text":
             self._text(event, escaped)
         elif event.kind in _OBJECTS:
@@ -91,6 +129,7 @@ class _Reader:
 
     def _text(self, event: Event, escaped: bool) -> None:
         text, start = event.data, event.start
+        self.in_quotes ^= len(_QUOTATION_MARK.findall(text)) % 2 == 1
         if text != self.text[start : event.end]:
             self.built.stand_in(text, start, event.end)
             return
@@ -100,9 +139,11 @@ class _Reader:
 
     def _html(self, event: Event) -> None:
         tag = _html_tag(event)
-        if tag in _CODE_TAGS:
+        if tag in CODE_TAGS:
             self.lock = FREE if event.data.startswith("</") else OPAQUE
-        elif tag not in _SILENT_TAGS:
+        elif not tag:
+            self.prose.comments.append((event.start, event.end))
+        elif tag not in SILENT_TAGS:
             self.built.stand_in(OBJECT, event.start, event.end, OPAQUE)
 
     def _link(self, event: Event) -> None:
@@ -118,8 +159,13 @@ class _Reader:
             self.position = event.end
             if address:
                 self.built.stand_in(OBJECT, event.start, event.end, OPAQUE)
-        elif labelled:
+        elif labelled or self._repeats_heading(event):
             self.lock = KEPT
+
+    def _repeats_heading(self, link: Event) -> bool:
+        """Whether a link's text is the heading that it leads to, as in a table of contents."""
+        source = self._source(link)
+        return anchor(source.rpartition("](")[0]) in linked_anchors(source)
 
 
 def _html_tag(event: Event) -> str | None:
@@ -127,11 +173,5 @@ def _html_tag(event: Event) -> str | None:
     return match[2].lower() if match else None
 
 
-def passages(text: str) -> Iterator[Passage]:
-    """`text` is a chunk as `markdown.normalise` returns it."""
-    return iter(_Reader(text))
-
-
-def lines(text: str) -> Iterator[re.Match[str]]:
-    """Every line, empty ones too, without its ending."""
-    return re.finditer(r"^(?!\Z)[^\n]*?(?=\r*$)", text, re.MULTILINE)
+def read(text: str) -> Prose:
+    return _Reader(text).read()

@@ -1,4 +1,4 @@
-"""The structure of a document, by pulldown-cmark. Plain text is read as Markdown too."""
+"""The structure of a Markdown document, and the copy of it that the parser is given."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyromark
 from pyromark import Options
+
+from gec_hub.documents.syntaxes.templates import without_templates
 
 _PARSER = {
     "options": Options.ENABLE_TABLES
@@ -29,6 +31,9 @@ _PARAGRAPH = re.compile(r"^([ \t]+)\S.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _SENTENCES = re.compile(r"""[^\W\d][.!?]["'”’)]*(?:\s|$)|[。！？]""")
 _CODE = re.compile(r"[=|\\]|\w\(|\w_\w| --?[a-z]|[{};]\s*$|^\s*(?:[$#>]|//)", re.MULTILINE)
+_LOOSE_ADDRESS = re.compile(r"""(?<=\]\()[^()"'\n]{1,500}(?=(?: "[^"\n]*")?\))""")
+_TEX_MATHS = re.compile(r"\\([(\[])([^`$\n]{1,500}?)\\([)\]])")
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) +[a-z].*?(?=\r?$)", re.MULTILINE)
 _NOT_AN_INDENT = "\x1f"  # White space to Python, and text to Markdown.
 
 
@@ -63,9 +68,9 @@ def events(text: str) -> Iterator[Event]:
         yield Event(kind, tag, data, offset[span["start"]], offset[span["end"]])
 
 
-def outline(text: str) -> list[Any]:
+def outline(text: str) -> list[object]:
     """All that a document holds but its prose. An edit must leave this as it is."""
-    found: list[Any] = []
+    found: list[object] = []
     opened = False
     for event in pyromark.events(text, **_PARSER):  # type: ignore[arg-type]
         kind = _split(event)[0]
@@ -78,9 +83,10 @@ def outline(text: str) -> list[Any]:
 def normalise(text: str, indented_code: bool) -> str:
     """A copy for the parser, of the same length, in which indented sentences are paragraphs.
 
-    With `indented_code`, a block indented by spaces is code whatever it holds.
+    What site generators add to Markdown is blanked out or rewritten, and so is a space in a link's address.
     """
-    text = re.sub("[\0\ud800-\udfff]", "\ufffd", re.sub("\r(?!\n)", "\n", text))
+    text = _LOOSE_ADDRESS.sub(lambda address: address[0].replace(" ", "+"), without_templates(text))
+    text = _ADMONITION.sub(lambda line: _NOT_AN_INDENT * len(line[0]), _TEX_MATHS.sub(r"$\1\2\3$", text))
     if "\t" not in text and (indented_code or "    " not in text):
         return text
     pieces, position = [], 0
