@@ -1,5 +1,6 @@
 """A model's card: the Hub's metadata, with `model-index`, and the text."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple
 from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from gec_hub.core import Result, percent
+from gec_hub.core import Result, check_format, percent
 
+RECORD_FORMAT = 1
 _RATES = {
     "precision": "precision",
     "recall": "recall",
@@ -42,11 +44,28 @@ class Record(NamedTuple):
     cpu_seconds: float
     hardware: str
     versions: dict[str, str]
+    settings: dict[str, dict[str, float]] | None = None
+    """Named settings of the thresholds."""
+    held_out: bool = False
+    """Whether validation and test sentences were looked for. Each source has `left_out` or `shared` them."""
 
 
 def _text(value: object) -> str:
     """Names stay text, inside a table too."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def with_setting(name: str, result: Result) -> str:
+    """A name, with the named setting at which the result was scored."""
+    setting = result.metadata.get("setting")
+    return f"{name} ({setting})" if setting else name
+
+
+def data_name(result: Result) -> str:
+    """The data, with what tells this result from the model's others on it."""
+    if "iteration" in result.metadata:
+        return f"{result.task}, iteration {result.metadata['iteration']}"
+    return with_setting(str(result.task), result)
 
 
 def _index(record: Record, results: Sequence[Result]) -> Iterator[EvalResult]:
@@ -59,8 +78,8 @@ def _index(record: Record, results: Sequence[Result]) -> Iterator[EvalResult]:
             for kind, (name, value) in figures.items():
                 yield EvalResult(
                     task_type=task,
-                    dataset_type=re.sub(r"\W+", "-", str(result.task)).strip("-").lower(),
-                    dataset_name=str(result.task),
+                    dataset_type=re.sub(r"\W+", "-", data_name(result)).strip("-").lower(),
+                    dataset_name=data_name(result),
                     dataset_split=result.metadata["role"],
                     metric_type=kind,
                     metric_name=name,
@@ -94,8 +113,29 @@ def render(record: Record, results: Sequence[Result]) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text": _text, "percent": percent}
+    environment.filters |= {"text": _text, "percent": percent, "data_name": data_name}
     template = environment.get_template("model.md.jinja")
     return template.render(
         metadata=_metadata(record, results), results=results, rates=_RATES, **record._asdict()
     )
+
+
+def write(folder: Path, record: Record, results: Sequence[Result], **more: Any) -> None:
+    """Write the card, and the two files that it is made from. `more` joins the record in `training.json`."""
+    training = {"format": RECORD_FORMAT, **record._asdict(), **more}
+    files = {
+        "training.json": json.dumps(training, ensure_ascii=False, indent=1) + "\n",
+        "results.jsonl": "".join(json.dumps(each.to_dict(), ensure_ascii=False) + "\n" for each in results),
+        "README.md": render(record, results),
+    }
+    for name, content in files.items():
+        (folder / name).write_text(content, "utf-8")
+
+
+def read(folder: Path) -> tuple[Record, list[Result]]:
+    """What `write` made a card from."""
+    training = json.loads((folder / "training.json").read_bytes())
+    check_format(training["format"], RECORD_FORMAT, "training record", folder)
+    lines = (folder / "results.jsonl").read_text("utf-8").splitlines()
+    record = Record(**{key: training[key] for key in Record._fields if key in training})
+    return record, [Result.from_dict(json.loads(line)) for line in lines]

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="change the recipe, as in train.minutes=30 or stages.0.data.0.corpus=my.m2; may be repeated",
+        help="change the recipe, as in train.steps=500 or stages.0.data.0.corpus=my.m2; may be repeated",
     )
     parser.add_argument("--overwrite", action="store_true", help="start again, replacing the run in --out")
     parser.add_argument(

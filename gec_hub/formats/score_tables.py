@@ -1,8 +1,12 @@
-"""Scores as the rows of a paper's table, and tables as LaTeX."""
+"""Scores as the rows of a paper's table, and tables as Markdown and LaTeX."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from gec_hub.core import Score, percent
+
+Places = Container[tuple[int, int]]
+"""Cells by row and column. The header is row 0."""
 
 LATEX_PREAMBLE = r"% Needs \usepackage{booktabs,graphicx}"
 _AT_MOST_A_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
@@ -17,6 +21,10 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "*": "{*}",
     "–": "--",
     "²": r"\textsuperscript{2}",
+    "±": r"$\pm$",
+    "†": r"\textsuperscript{\dag}",
+    "‡": r"\textsuperscript{\ddag}",
+    "′": r"$'$",
 }
 
 
@@ -33,10 +41,37 @@ def _text(text: str) -> str:
     return "".join(_LATEX.get(char, char) for char in " ".join(text.split()))
 
 
-def latex_table(caption: str, cells: Sequence[Sequence[str]], left: int, signatures: Iterable[str]) -> str:
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$!#])", r"\\\1", " ".join(text.split()))
+
+
+def _styled(
+    cells: Sequence[Sequence[str]], escape: Callable[[str], str], bold: Places, strong: str
+) -> list[list[str]]:
+    return [
+        [strong.format(escape(cell)) if (i, j) in bold else escape(cell) for j, cell in enumerate(row)]
+        for i, row in enumerate(cells)
+    ]
+
+
+def markdown_table(cells: Sequence[Sequence[str]], left: int, bold: Places = ()) -> str:
     """The first row is the header, and the first `left` columns are text."""
-    header, *rows = (" & ".join(map(_text, row)) + r" \\" for row in cells)
+    header, *rows = _styled(cells, markdown_text, bold, "**{}**")
+    alignment = ["---"] * left + ["---:"] * (len(header) - left)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, alignment, *rows))
+
+
+def latex_table(
+    caption: str, cells: Sequence[Sequence[str]], left: int, signatures: Iterable[str], bold: Places = ()
+) -> str:
+    """The first row is the header, and the first `left` columns are text."""
+    header, *rows = (" & ".join(row) + r" \\" for row in _styled(cells, _text, bold, r"\textbf{{{}}}"))
     alignment = "l" * left + "r" * (len(cells[0]) - left)
-    lines = [*(f"% {text}" for text in signatures), r"\begin{table}", r"\centering", _AT_MOST_A_LINE]
+    lines = [
+        *(f"% {' '.join(text.split())}" for text in signatures),
+        r"\begin{table}",
+        r"\centering",
+        _AT_MOST_A_LINE,
+    ]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}}", rf"\caption{{{_text(caption)}}}", r"\end{table}"])

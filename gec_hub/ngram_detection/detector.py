@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub.core import Edit, InputError, Language, Unit, batched
+from gec_hub.core import Edit, InputError, Unit, batched
 from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath
 from gec_hub.lm.protocol import offsets_of
@@ -29,7 +29,7 @@ class Ngram(NamedTuple):
 class NgramDetector:
     """`rule`, `members` and `votes` replace the choices that were saved with it."""
 
-    language: Language = "zh"
+    language = "zh"
     unit: Unit = "char"
 
     def __init__(

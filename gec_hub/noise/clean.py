@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gec_hub.formats.lines import StrPath, iter_lines
-from gec_hub.text import split_sentences, tokenize
+from gec_hub.text import get_language
 
 _QUOTES = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\ufeff": None})
 _WIKITEXT_JOINT = re.compile(r" @(.)@ ")
@@ -13,38 +13,41 @@ _MARKUP = re.compile(r"' '|[`=|<>{}\\]")
 _ENDS = frozenset(".!?\"'。！？”」")
 
 
-def _is_prose(tokens: list[str]) -> bool:
+def _is_prose(tokens: list[str], language: str) -> bool:
     """A whole sentence, and not a heading, a caption or a list of names and figures."""
     plain = sum(token.isalpha() and not token[0].isupper() for token in tokens)
-    return tokens[-1] in _ENDS and not tokens[0][0].islower() and plain >= 0.6 * (len(tokens) - 2)
+    share = 0.4 if language == "de" else 0.6  # German gives every noun a capital.
+    return tokens[-1] in _ENDS and not tokens[0][0].islower() and plain >= share * (len(tokens) - 2)
+
+
+def sentences_in(line: str, language: str, min_tokens: int, max_tokens: int) -> list[list[str]]:
+    """The sentences of one line of raw or tokenised text, in the language's usual unit.
+
+    Only the first tab-separated column is read. A line within `max_tokens` stays whole, even if
+    it holds two sentences, so that a model also sees where one should end.
+    """
+    text, writing = line.partition("\t")[0], get_language(language)
+    if writing.code == "en":
+        text = _SPLIT_CLITIC.sub("n't", _WIKITEXT_JOINT.sub(r"\1", text.translate(_QUOTES)))
+    pieces = [writing.split(text, writing.unit)]
+    if len(pieces[0]) > max_tokens:
+        pieces = [writing.split(text[start:end], writing.unit) for start, end in writing.sentences(text)]
+    return [
+        tokens
+        for tokens in pieces
+        if max(min_tokens, 1) <= len(tokens) <= max_tokens
+        and _is_prose(tokens, writing.code)
+        and not _MARKUP.search(" ".join(tokens))
+    ]
 
 
 def clean_sentences(
     path: StrPath, language: str = "en", min_tokens: int = 4, max_tokens: int = 48
 ) -> Iterator[list[str]]:
-    """The distinct sentences of raw or tokenised text, as English words or as characters.
-
-    Only a line's first tab-separated column is read. A line within `max_tokens` stays whole, even if
-    it holds two sentences, so that a model also sees where one should end.
-    """
+    """The distinct `sentences_in` a file's lines."""
     seen: set[int] = set()
     for line in iter_lines(path):
-        text = line.partition("\t")[0]
-        if language == "en":
-            text = _SPLIT_CLITIC.sub("n't", _WIKITEXT_JOINT.sub(r"\1", text.translate(_QUOTES)))
-        for tokens in _pieces(text, language, max_tokens):
-            sentence = " ".join(tokens)
-            fits = min_tokens <= len(tokens) <= max_tokens and hash(sentence) not in seen
-            if fits and _is_prose(tokens) and not _MARKUP.search(sentence):
-                seen.add(hash(sentence))
+        for tokens in sentences_in(line, language, min_tokens, max_tokens):
+            if (identity := hash(" ".join(tokens))) not in seen:
+                seen.add(identity)
                 yield tokens
-
-
-def _pieces(text: str, language: str, max_tokens: int) -> list[list[str]]:
-    def tokens(piece: str) -> list[str]:
-        return [token.text for token in tokenize(piece, language, "word" if language == "en" else "char")]
-
-    whole = tokens(text)
-    if len(whole) <= max_tokens:
-        return [whole] if whole else []
-    return [tokens(text[start:end]) for start, end in split_sentences(text, language)]

@@ -5,8 +5,9 @@ train: {optimizer: adadelta, learning_rate: 1.0, loss: sum, clip: null, batch_si
 stages:
   - epochs: 5
     validations: 5
+    # Published results use the official split as it is, although many candidates write the same sentences.
     data:
-      - {corpus: fce, config: detection, split: train, part: [0.04, 1], name: FCE train (96%)}
+      - {corpus: fce, config: detection, split: train, part: [0.04, 1], overlap: keep, name: FCE train (96%)}
 validation:
   sets:
     - {corpus: fce, config: detection, split: train, part: [0, 0.04], name: FCE train (4% held out), metrics: {detection: {}}}

@@ -8,12 +8,12 @@ freeze: ["encoder.encoder.layer.[0-2].*"]
 train: {learning_rate: 5e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 448, decay: 0.8}
 stages:
   # Sentences with errors teach more, so they are drawn more often.
-  - epochs: 3
-    minutes: 42
+  - steps: 1939
     validations: 0
+    # Published results use the official split as it is, although many candidates write the same sentences.
     data:
-      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: wrong, weight: 0.75, name: FCE train (96%) with errors}
-      - {corpus: fce, config: detection, split: train, part: [0.04, 1], keep: correct, weight: 0.25, name: FCE train (96%) without errors}
+      - {corpus: fce, config: detection, split: train, part: [0.04, 1], overlap: keep, keep: wrong, weight: 0.75, name: FCE train (96%) with errors}
+      - {corpus: fce, config: detection, split: train, part: [0.04, 1], overlap: keep, keep: correct, weight: 0.25, name: FCE train (96%) without errors}
 validation:
   sets:
     - {corpus: fce, config: detection, split: train, part: [0, 0.04], name: FCE train (4% held out), metrics: {detection: {}}}

@@ -6,7 +6,6 @@ model:
   # No sentence is seen twice, so dropout would only slow the learning.
   network: {dropout_rate: 0}
 lora: {rank: 16, alpha: 32, modules: ["*.block.*"]}
-precision: int8
 train: {batch_tokens: 640, learning_rate: 1.2e-3, betas: [0.9, 0.98]}
 stages:
   # Less than one pass, so nearly all of it goes to sentences that have errors.

@@ -7,8 +7,7 @@ lora: {rank: 16, alpha: 32}
 freeze: ["encoder.encoder.layer.[0-2].*"]
 train: {learning_rate: 5e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 320, decay: 0.8}
 stages:
-  - epochs: 4
-    minutes: 38
+  - steps: 1101
     validations: 4
     data:
       - {corpus: teacher_corpus, split: train, corrected: true}

@@ -8,8 +8,7 @@ lora: {rank: 16, alpha: 32}
 freeze: ["encoder.encoder.layer.[0-2].*"]
 train: {learning_rate: 5e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], batch_tokens: 448, decay: 0.8}
 stages:
-  - epochs: 3
-    minutes: 39
+  - steps: 1719
     validations: 0
     data:
       - {corpus: tocfl, split: train, keep: wrong, corrected: true}

@@ -6,7 +6,7 @@ model:
   network: {dropout_rate: 0.3}
   back_translation: 0.01
   spelling: true
-train: {minutes: 40, batch_tokens: 1024, learning_rate: 3e-4, betas: [0.9, 0.98], validations: 2}
+train: {steps: 520, batch_tokens: 1024, learning_rate: 3e-4, betas: [0.9, 0.98], validations: 2}
 stages:
   - data:
       # From `gec-hub smt comparable`.

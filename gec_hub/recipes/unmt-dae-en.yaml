@@ -5,7 +5,7 @@ model:
   start: unmt-mlm-en
   network: {dropout_rate: 0.1}
   spelling: true
-train: {minutes: 40, batch_tokens: 1024, learning_rate: 1e-4, betas: [0.9, 0.98], validations: 2}
+train: {steps: 2600, batch_tokens: 1024, learning_rate: 1e-4, betas: [0.9, 0.98], validations: 2}
 stages:
   - data:
       # From `gec-hub smt comparable`.

@@ -5,7 +5,7 @@ unit: char
 model:
   start: unmt-mlm-zh
   network: {dropout_rate: 0.1}
-train: {minutes: 40, batch_tokens: 1024, learning_rate: 1e-4, betas: [0.9, 0.98], validations: 2}
+train: {steps: 2800, batch_tokens: 1024, learning_rate: 1e-4, betas: [0.9, 0.98], validations: 2}
 stages:
   - data:
       # Noised text stands in for translations.

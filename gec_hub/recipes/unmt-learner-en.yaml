@@ -10,9 +10,8 @@ model:
   network: {dropout_rate: 0}
   spelling: true
 lora: {rank: 16, alpha: 32}
-precision: int8
 inference_precision: int8
-train: {minutes: 55, batch_tokens: 512, learning_rate: 1e-3, head_learning_rate: 1e-2, betas: [0.9, 0.98], decay: 0.7, validations: 2}
+train: {steps: 2450, batch_tokens: 512, learning_rate: 1e-3, head_learning_rate: 1e-2, betas: [0.9, 0.98], decay: 0.7, validations: 2}
 stages:
   - data:
       - {text: en/mono/wmt-news.en.txt, name: WMT news, min_tokens: 3, max_tokens: 80, noise: {rate: 0.12, clean: 0.15}}

@@ -5,7 +5,7 @@ model:
   objective: masked_lm
   merges: 8000
   truecase: true
-train: {minutes: 20, batch_tokens: 1024, learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
+train: {steps: 3100, batch_tokens: 1024, learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
 stages:
   - data:
       # From `gec-hub smt comparable`.

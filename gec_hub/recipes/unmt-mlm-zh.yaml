@@ -5,7 +5,7 @@ unit: char
 model:
   objective: masked_lm
   merges: 1000
-train: {minutes: 20, batch_tokens: 1024, learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
+train: {steps: 3300, batch_tokens: 1024, learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
 stages:
   - data:
       # Noised text stands in for translations.

@@ -7,9 +7,8 @@ model:
   network: {dropout_rate: 0}
   spelling: true
 lora: {rank: 16, alpha: 32}
-precision: int8
 inference_precision: int8
-train: {minutes: 55, batch_tokens: 512, learning_rate: 1e-3, head_learning_rate: 1e-2, betas: [0.9, 0.98], decay: 0.7, validations: 2}
+train: {steps: 2600, batch_tokens: 512, learning_rate: 1e-3, head_learning_rate: 1e-2, betas: [0.9, 0.98], decay: 0.7, validations: 2}
 stages:
   - data:
       # From `gec-hub smt comparable`.

@@ -6,42 +6,37 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from gec_hub.core import InputError, Language, batched
-from gec_hub.formats.atomic import atomic_file
+from gec_hub.core import InputError, batched
 from gec_hub.formats.lines import StrPath, iter_lines
+from gec_hub.formats.outputs import check_output, write_output
 from gec_hub.noise import Noiser, clean_sentences
 from gec_hub.smt.stages import Stages, file_digest, open_stages, read_text, write_text
-from gec_hub.text import guess_language, tokenize
+from gec_hub.text import get_language, identify_language
 
 _BLOCK = 512
 """Sentences that are translated between two saves."""
 
 
-def words_of(text: str, language: Language) -> list[str]:
-    return [token.text for token in tokenize(text, language)]
-
-
-def sentences(paths: Iterable[StrPath], language: Language, length: tuple[int, int]) -> Iterator[str]:
+def sentences(paths: Iterable[StrPath], language: str, length: tuple[int, int]) -> Iterator[str]:
     """The distinct sentences of some files that are within the length limit, as words with spaces between."""
-    fewest, most = length
+    (fewest, most), writing = length, get_language(language)
     seen: set[int] = set()
     for path in paths:
         # A Chinese word has about one and a half characters.
-        for tokens in clean_sentences(path, language, fewest, most if language == "en" else most * 3 // 2):
-            words = tokens if language == "en" else words_of("".join(tokens), language)
+        for tokens in clean_sentences(path, language, fewest, most if writing.spaced else most * 3 // 2):
+            words = tokens if writing.spaced else writing.split("".join(tokens))
             line = " ".join(words)
             if fewest <= len(words) <= most and hash(line) not in seen:
                 seen.add(hash(line))
                 yield line
 
 
-def read_corpus(
-    stages: Stages, paths: Sequence[StrPath], language: Language, length: tuple[int, int]
-) -> Path:
+def read_corpus(stages: Stages, paths: Sequence[StrPath], language: str, length: tuple[int, int]) -> Path:
     def build(folder: Path) -> dict[str, Any]:
         for path in paths:
             sample = " ".join(line[:500] for line in islice(iter_lines(path), 200))
-            if sample.strip() and (found := guess_language(sample)) != language:
+            if sample.strip() and not get_language(language).recognises(sample):
+                found = identify_language(sample).code
                 raise InputError(
                     f"this text looks like {found}, not {language}; set --lang, or leave it out", path
                 )
@@ -63,7 +58,7 @@ def noised(lines: Iterable[str], noiser: Noiser) -> Iterator[str]:
             yield " ".join(noiser.corrupt(line.split(), number)[0])
         else:
             characters = noiser.corrupt(line.replace(" ", ""), number)[0]
-            yield " ".join(words_of("".join(characters), noiser.language))
+            yield " ".join(get_language(noiser.language).split("".join(characters)))
 
 
 def _translate(
@@ -79,7 +74,7 @@ def _translate(
 def make_comparable(
     paths: Sequence[StrPath],
     out: StrPath,
-    language: Language = "en",
+    language: str = "en",
     model: str | None = None,
     codes: tuple[str | None, str | None] = (None, None),
     length: tuple[int, int] = (3, 80),
@@ -96,13 +91,11 @@ def make_comparable(
 
         return Translator(str(model), *codes)
 
-    if Path(out).exists():
-        raise InputError("this already exists; delete it or name a new file", out)
-    with open_stages(out) as stages:
+    check_output(out)
+    with open_stages("comparable" if out == "-" else out) as stages:
         if model:
             blocks = (_translate(stages, path, [model, *codes], translator) for path in paths)
             paths = list(chain.from_iterable(blocks))
         lines = read_text(read_corpus(stages, paths, language, length))
-    with atomic_file(out) as partial_file:
-        partial_file.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    write_output(out, (f"{line}\n" for line in lines))
     return len(lines)

@@ -22,8 +22,9 @@ from gec_hub.smt.mapping import map_spaces
 from gec_hub.smt.preprocessing import JOINER, Preprocessor
 from gec_hub.smt.settings import Settings
 from gec_hub.smt.stages import Stages, file_digest, read_text, write_text
+from gec_hub.text import get_language
 
-_MERGES = {"en": 50_000, "zh": 30_000}
+_MERGES_SPACED, _MERGES_UNSPACED = 50_000, 30_000
 _SIDES = ("source", "target")
 
 
@@ -78,7 +79,8 @@ class Components:
         )
 
     def preprocessor(self, texts: list[Path]) -> Path:
-        merges = _MERGES[self.settings.language] if self.settings.merges is None else self.settings.merges
+        usual = _MERGES_SPACED if get_language(self.settings.language).spaced else _MERGES_UNSPACED
+        merges = usual if self.settings.merges is None else self.settings.merges
         return self.stages.get(
             "preprocessing",
             [texts, merges],

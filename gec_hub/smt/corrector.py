@@ -4,18 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from gec_hub.core import Edit, Language, Unit, apply_to_tokens
+from gec_hub.core import Edit, Unit, apply_to_tokens
 from gec_hub.smt.decoder import Decoder
 from gec_hub.smt.preprocessing import Preprocessor, join
-from gec_hub.text import diff
+from gec_hub.text import diff, get_language
 
 
 class PhraseCorrector:
     unit: Unit = "word"
 
-    def __init__(
-        self, language: Language, stages: Preprocessor, decoder: Decoder, weights: Mapping[str, float]
-    ):
+    def __init__(self, language: str, stages: Preprocessor, decoder: Decoder, weights: Mapping[str, float]):
         self.language, self.stages, self.decoder, self.weights = language, stages, decoder, weights
 
     def _words(self, source: Sequence[str], cased: list[str], pieces: list[str]) -> list[str]:
@@ -40,9 +38,9 @@ class PhraseCorrector:
     def correct(self, sentences: Sequence[Sequence[str]]) -> list[list[Edit]]:
         best = (found[0][0] for found in self.nbest(sentences, 1))
         pairs = zip(map(list, sentences), best, strict=True)
-        if self.language == "en":
+        if get_language(self.language).spaced:
             return [diff(source, words) for source, words in pairs]
-        # Chinese that is only segmented anew has not changed.
+        # Text that is only segmented anew has not changed.
         return [
             [
                 e

@@ -82,10 +82,10 @@ def _corrector(folder: Path, config: dict[str, Any], iteration: int, beam: int |
     return PhraseCorrector(config["language"], Preprocessor.load(parts.preprocessing), decoder, weights)
 
 
-def load(
+def load_parts(
     folder: StrPath, iteration: int | None = None, spelling: Spelling | None = None, beam: int | None = None
-) -> Corrector:
-    """By default, the iteration that did best on the tuning set, after its own spell checker."""
+) -> tuple[Corrector | None, PhraseCorrector]:
+    """The spell checker, if any, and the corrector that follows it."""
     path, config = Path(folder), MANIFEST.read(folder)
     try:
         corrector = _corrector(path, config, config["iteration"] if iteration is None else iteration, beam)
@@ -95,5 +95,12 @@ def load(
         raise
     except (OSError, EOFError, IndexError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"this folder is damaged ({error}); copy or train it again", folder) from error
-    checker = checker_of(spelling)
+    return checker_of(spelling), corrector
+
+
+def load(
+    folder: StrPath, iteration: int | None = None, spelling: Spelling | None = None, beam: int | None = None
+) -> Corrector:
+    """By default, the iteration that did best on the tuning set, after its own spell checker."""
+    checker, corrector = load_parts(folder, iteration, spelling, beam)
     return Stages(checker, corrector) if checker else corrector

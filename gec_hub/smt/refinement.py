@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gec_hub.core import batched
-from gec_hub.smt.benchmark import Benchmark, Tokens
 from gec_hub.smt.components import Components
 from gec_hub.smt.corrector import PhraseCorrector
 from gec_hub.smt.decoder import Decoder
 from gec_hub.smt.folder import Parts, Tuned
+from gec_hub.smt.objective import Tokens
 from gec_hub.smt.preprocessing import Preprocessor
 from gec_hub.smt.stages import notes, read_text, write_text
 from gec_hub.smt.tuning import first_weights, tune
+from gec_hub.tasks.benchmark import Benchmark
 
 _BLOCK = 20_000
 """Sentences that are decoded between two saves."""

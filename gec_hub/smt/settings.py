@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt
 
 from gec_hub.core.validation import validated
+from gec_hub.text import language_code
 
 Method = Literal["forward", "backward", "supervised"]
 
@@ -13,14 +14,14 @@ Method = Literal["forward", "backward", "supervised"]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    language: Literal["en", "zh"] = "en"
+    language: Annotated[str, AfterValidator(language_code)] = "en"
     method: Method = "forward"
     iterations: int = Field(3, ge=0)
     seed: int = Field(0, ge=0, lt=1 << 32)
     length: tuple[PositiveInt, Annotated[int, Field(gt=0, le=500)]] = (3, 80)
     """The fewest and most words in a training sentence."""
     merges: int | None = Field(None, ge=0)
-    """Of BPE: 50,000 for English and 30,000 for Chinese."""
+    """Of BPE: 50,000, or 30,000 for a language written without spaces."""
     order: int = Field(5, ge=2, le=9)
     classes: int = Field(200, ge=2)
     class_order: int = Field(9, ge=2, le=16)

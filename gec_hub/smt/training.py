@@ -11,18 +11,21 @@ import yaml
 
 from gec_hub import cards
 from gec_hub.core import Example, InputError, Result, apply_to_tokens
-from gec_hub.corpora import CORPORA
+from gec_hub.corpora.overlap import HeldOut
 from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.noise import Noiser
 from gec_hub.smt import refinement
-from gec_hub.smt.benchmark import Benchmark
-from gec_hub.smt.comparable import read_corpus, words_of
+from gec_hub.smt.comparable import read_corpus
 from gec_hub.smt.components import Components
 from gec_hub.smt.folder import Spelling, Tuned, checker_of, save
+from gec_hub.smt.objective import reversed_set, tuning_set
 from gec_hub.smt.refinement import Direction
 from gec_hub.smt.settings import Settings
-from gec_hub.smt.stages import notes, open_stages
+from gec_hub.smt.stages import notes, open_stages, read_text
+from gec_hub.tasks.benchmark import Benchmark, needs_corrections
+from gec_hub.tasks.naming import corpus_of
+from gec_hub.text import get_language
 
 _DESCRIPTIONS = {
     "forward": "an unsupervised phrase-based corrector with forward refinement",
@@ -49,11 +52,12 @@ def _pairs(examples: Iterable[Example], name: str, settings: Settings) -> Iterat
     for example in examples:
         if example.language != settings.language:
             raise InputError(f"{name} is in {example.language}, not {settings.language}; set --lang")
+        language = get_language(example.language)
         for text in filter(None, (reference.text for reference in example.references)):
             source, target = (
                 side.split()
-                if example.language == "en" and example.unit == "word"
-                else words_of(side if example.language == "en" else "".join(side.split()), settings.language)
+                if language.spaced and example.unit == "word"
+                else language.split(language.separator.join(side.split()))
                 for side in (example.source, text)
             )
             yield " ".join(source), " ".join(target)
@@ -62,20 +66,21 @@ def _pairs(examples: Iterable[Example], name: str, settings: Settings) -> Iterat
 class _Run:
     def __init__(self, components: Components, texts: Texts, benchmark: Benchmark, spelling: Spelling):
         self.components, self.settings, self.texts = components, components.settings, texts
-        self.benchmark = benchmark.by_characters() if benchmark.segmented else benchmark
-        self.sentences = self.benchmark.sentences
+        self.benchmark, self.held_out = tuning_set(benchmark), HeldOut(benchmark.texts)
+        self.sentences = self.benchmark.sentences("word")
         if checker := checker_of(spelling):
             self.sentences = list(map(apply_to_tokens, self.sentences, checker.correct(self.sentences)))
         self.data: list[dict[str, Any]] = []
 
-    def _record(self, role: str, name: str, text: Path, noise: bool = False) -> Path:
-        corpus = CORPORA.get(name.partition(":")[0])
+    def _record(self, role: str, name: str, text: Path, left_out: int = 0, noise: bool = False) -> Path:
+        corpus = corpus_of(name)
         self.data.append(
             {
                 "stage": role,
                 "name": name,
                 "sentences": notes(text)["sentences"],
                 "words": notes(text)["words"],
+                "left_out": left_out,
                 "noise": noise,
                 "licence": corpus.licence if corpus else "Not stated",
                 "citation": corpus and f"{corpus.title}: {corpus.citation}",
@@ -87,7 +92,11 @@ class _Run:
         names = [Path(path).name for path in paths]
         name = ", ".join(names) if len(names) < 5 else f"{names[0]} and {len(names) - 1} more files"
         text = read_corpus(self.components.stages, paths, self.settings.language, self.settings.length)
-        return self._record(role, name, text)
+        kept = [line for line in read_text(text) if not self.held_out.shares(line)]
+        if not kept:
+            raise InputError(f"every sentence of {name} is also in {self.benchmark.name}; tune on other data")
+        left_out = notes(text)["sentences"] - len(kept)
+        return self._record(role, name, self.components.text("kept", kept) if left_out else text, left_out)
 
     def _noised(self, text: Path) -> Path:
         noiser = Noiser(
@@ -98,13 +107,15 @@ class _Run:
     def _parallel(self) -> tuple[list[Path], list[Path]]:
         sources, targets = [], []
         for name, examples in (self.texts.pairs or {}).items():
-            pairs = list(_pairs(examples, name, self.settings))
+            given = list(_pairs(examples, name, self.settings))
+            pairs = [pair for pair in given if not self.held_out.shares(*pair)]
             if not pairs:
-                raise InputError(f"{name} has no corrected sentences; give sources with their corrections")
-            sources.append(
-                self._record("pairs", name, self.components.text("sources", [p[0] for p in pairs]))
-            )
-            targets.append(self.components.text("targets", [p[1] for p in pairs]))
+                raise InputError(
+                    f"{name} has no corrected sentences that {self.benchmark.name} lacks; give other pairs"
+                )
+            text = self.components.text("sources", [source for source, _ in pairs])
+            sources.append(self._record("pairs", name, text, len(given) - len(pairs)))
+            targets.append(self.components.text("targets", [target for _, target in pairs]))
         return sources, targets
 
     def iterations(self) -> dict[int, Tuned]:
@@ -135,9 +146,9 @@ class _Run:
         mapped = make.mapped(make.embeddings(learner, clean))
         if method == "forward":
             return dict(enumerate(refinement.refine_forward(make, mapped, make.sample(learner), to_clean)))
-        backwards = self.benchmark.reversed(self.sentences)
+        backwards = reversed_set(self.benchmark, self.sentences)
         to_learner = Direction(
-            preprocessing, {"lm": make.language_model([learner])}, backwards, backwards.sentences
+            preprocessing, {"lm": make.language_model([learner])}, backwards, backwards.sentences("word")
         )
         sides = make.sample(learner), make.sample(clean)
         return dict(enumerate(refinement.refine_backward(make, mapped, sides, to_clean, to_learner), 1))
@@ -169,21 +180,19 @@ class _Run:
             cpu_seconds=round(sum(stage["cpu_seconds"] for stage in stages), 1),
             hardware=f"a CPU ({platform.machine()})",
             versions={package: version(package) for package in ("gec_hub", "gensim", "numba", "tokenizers")},
+            held_out=True,
         )
-        files = {
-            "training.json": json.dumps({"format": 1, **record._asdict(), "stages": stages}, indent=1) + "\n",
-            "results.jsonl": "".join(json.dumps(result.to_dict()) + "\n" for result in results.values()),
-            "README.md": cards.render(record, [results[best]]),
-        }
-        for file, content in files.items():
-            (folder / file).write_text(content, "utf-8")
+        cards.write(folder, record, list(results.values()), stages=stages)
 
 
 def _check(texts: Texts, benchmark: Benchmark, settings: Settings, spelling: Spelling) -> None:
     supervised = settings.method == "supervised"
     faults = {
-        f"{benchmark.name} is in {benchmark.language}, not {settings.language}; set --lang": (
-            benchmark.language != settings.language
+        f"{benchmark.name} is in {benchmark.language.code}, not {settings.language}; set --lang": (
+            benchmark.language.code != settings.language
+        ),
+        f"{benchmark.name} scores detection; name a correction task, or a file with corrections": (
+            next(iter(benchmark.metrics)) not in needs_corrections(benchmark.metrics)
         ),
         "sentence pairs are for --method supervised": texts.pairs and not supervised,
         "translations are for --method forward or backward": texts.translated and supervised,
@@ -209,7 +218,10 @@ def train(
 
     Finished stages are kept in `stages`, by default `OUT.stages`, for this run and for others.
     """
-    settings, name = settings or Settings.parse({"language": benchmark.language}), Path(out).resolve().name
+    settings, name = (
+        settings or Settings.parse({"language": benchmark.language.code}),
+        Path(out).resolve().name,
+    )
     spelling = settings.language == "en" if spelling is None else spelling
     _check(texts, benchmark, settings, spelling)
     with new_folder(out) as folder, open_stages(out, stages) as cache:

@@ -9,11 +9,12 @@ import numpy as np
 
 from gec_hub.core import Result
 from gec_hub.lm.protocol import offsets_of
-from gec_hub.smt.benchmark import Benchmark, Objective, Tokens
 from gec_hub.smt.corrector import PhraseCorrector
 from gec_hub.smt.mert import Pool, normalised, optimise
+from gec_hub.smt.objective import Objective, Tokens
 from gec_hub.smt.settings import Settings
 from gec_hub.smt.table import PHRASE_FEATURES
+from gec_hub.tasks.benchmark import Benchmark, Output
 
 logger = logging.getLogger(__name__)
 
@@ -87,11 +88,13 @@ def tune(
     for number in range(settings.rounds + 1):
         corrector.weights, last = dict(zip(names, weights.tolist(), strict=True)), number == settings.rounds
         lists = [
-            [(benchmark.line(words), features) for words, features in found]
+            [(benchmark.language.separator.join(words), features) for words, features in found]
             for found in corrector.nbest(sentences, 1 if last else settings.nbest)
         ]
         best = [found[0][0] for found in lists]
-        result = benchmark.score(best, "smt")
+        result = benchmark.score(
+            [Output(source, (), line) for source, line in zip(benchmark.sources, best, strict=True)], "smt"
+        )
         score = result.main
         logger.info("  MERT round %d: %s %.2f on %s", number, score.label, 100 * score.value, benchmark.name)
         if not number:

@@ -23,7 +23,8 @@ class StageProgress:
     fraction: float = 0.0
     seconds: float = 0.0
     validations: int = 0
-    best: float | None = None
+    best: list[float] | None = None
+    """The objective of the best validation so far."""
 
 
 @dataclass

@@ -17,15 +17,14 @@ from gec_hub.core import GecError, InputError
 from gec_hub.models.family import Family, Row
 from gec_hub.training import checkpoint
 from gec_hub.training.checkpoint import Progress, StageProgress, Tensors
-from gec_hub.training.parameters import make_optimizer, rate_factor, trainable
+from gec_hub.training.hardware import Cores
+from gec_hub.training.parameters import frozen_in_bf16, make_optimizer, rate_factor, trainable
 from gec_hub.training.recipe import Stage
 from gec_hub.training.reporting import Meter
 from gec_hub.training.stream import Stream
+from gec_hub.training.tuning import Choice
 
 logger = logging.getLogger(__name__)
-
-Validate = Callable[[], tuple[float, Mapping[str, float]]]
-"""Gives the figure to maximise, and all figures by name."""
 
 _LOG_STEPS = 50
 
@@ -45,7 +44,7 @@ class Loop:
         accelerator: Accelerator,
         family: Family,
         network: torch.nn.Module,
-        validate: Validate | None,
+        validate: Callable[[], Choice] | None,
         path: Path,
         checkpoint_seconds: float,
     ):
@@ -54,13 +53,17 @@ class Loop:
         self.network = accelerator.prepare(network)
         self.parameters = trainable(family.model)
         self.best: Tensors = {}
+        self.cores = Cores(accelerator.device)
 
     def run(self, streams: Sequence[Stream], data: str) -> Progress:
         """Train the stages in turn, from the checkpoint if there is one. `data` is their data's digest."""
         self.progress, saved = self._resume(data)
         self.cpu_origin = time.process_time() - self.progress.cpu_seconds
+        # On a GPU, rounding is cheap and the memory for a second copy is not.
+        in_bf16 = self.accelerator.mixed_precision == "bf16" and self.accelerator.device.type == "cpu"
         for stream in streams[self.progress.stage :]:
-            self._stage(stream, saved.pop("optimizer", {}))
+            with frozen_in_bf16(self.family.model) if in_bf16 else nullcontext():
+                self._stage(stream, saved.pop("optimizer", {}))
             self._load(self.best)
             self.best, self.progress.stage, self.progress.within = (
                 {},
@@ -93,6 +96,7 @@ class Loop:
                 loss = self._step(batch.rows, optimizer, stage)
                 now.step, now.position, now.fraction = now.step + 1, batch.following, min(fraction, 1)
                 meter.update(now.fraction, loss)
+                self.cores.adjust()
                 if int(now.fraction * stage.validations) > now.validations:
                     self._validate(stage)
                 elif len(self.progress.losses) >= _LOG_STEPS:
@@ -142,7 +146,8 @@ class Loop:
         if self.validate is None:
             return self._record(stage)
         with self.accelerator.autocast():
-            objective, figures = self.validate()
+            choice = self.validate()
+        objective, figures = list(choice.objective), choice.figures
         if now.best is None or objective >= now.best:
             now.best = objective
             self.best = {
@@ -183,7 +188,9 @@ class Loop:
         progress, saved = checkpoint.load_checkpoint(self.path)
         if progress.data != data:
             raise InputError(
-                "the training data has changed since this checkpoint; use --overwrite", self.path
+                "the training data has changed since this checkpoint, or what is held out from it; "
+                "use --overwrite",
+                self.path,
             )
         self._load(saved.pop("weights"))
         self.best = saved.pop("best", {})

@@ -1,6 +1,7 @@
 """Which parameters train, and how they are stepped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -60,6 +61,20 @@ def add_lora(model: GecModel, lora: Lora) -> Any:
 
 def trainable(model: torch.nn.Module) -> dict[str, torch.nn.Parameter]:
     return {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
+
+
+@contextmanager
+def frozen_in_bf16(model: torch.nn.Module) -> Iterator[None]:
+    """Round the frozen matrices once, as autocast would at every step, and put the exact ones back after."""
+    layers = [each for each in model.modules() if isinstance(each, torch.nn.Linear)]
+    exact = {layer: layer.weight for layer in layers if not layer.weight.requires_grad}
+    for layer, weight in exact.items():
+        layer.weight = torch.nn.Parameter(weight.bfloat16(), requires_grad=False)
+    try:
+        yield
+    finally:
+        for layer, weight in exact.items():
+            layer.weight = weight
 
 
 def make_optimizer(model: GecModel, schedule: Schedule) -> torch.optim.Optimizer:

@@ -1,6 +1,6 @@
 """The recipe: everything that decides a training run, validated before any work starts."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -10,12 +10,17 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    field_validator,
     model_validator,
 )
 
-from gec_hub.core import Language, Unit
+from gec_hub.core import Unit
+from gec_hub.text import language_code
 
 RECIPE_FORMAT = 1
+_COUNTS = ("tp", "fp", "fn", "tn")
+
+Values = Annotated[list[float], Field(min_length=1)]
 
 
 class Section(BaseModel):
@@ -44,7 +49,7 @@ class Source(Section):
     """Sentences from a corpus, or from clean text. A path may be relative to the data folder."""
 
     corpus: str | None = None
-    """A corpus's name, or the path of an M2, label, table or JSON Lines file."""
+    """A task, `CORPUS[:CONFIG][:SPLIT]`, or the path of an M2, label, table or JSON Lines file."""
     config: str | None = None
     split: str | None = None
     file_options: FileOptions = FileOptions()
@@ -57,7 +62,10 @@ class Source(Section):
     max_tokens: PositiveInt = 1_000_000
     """Sentences outside these lengths are left out."""
     part: tuple[float, float] = (0.0, 1.0)
-    """A share of the documents, by hash: [0, 0.05] and [0.05, 1] have no document in common."""
+    """A share of the documents, by hash: [0, 0.05] and [0.05, 1] have no document in common.
+
+    In clean text, and in a corpus that names no documents, each line is one.
+    """
     limit: PositiveInt | None = None
     """At most this many sentences, sampled evenly."""
     keep: Literal["all", "wrong", "correct"] = "all"
@@ -84,6 +92,8 @@ class Source(Section):
 
 
 class TrainingSource(Source):
+    overlap: Literal["drop", "keep"] = "drop"
+    """What becomes of sentences that a validation or test set has too. Either way, the card counts them."""
     weight: PositiveFloat | None = None
     """Its share of the stage's sentences. Without weights, sources mix in proportion to their size."""
 
@@ -96,8 +106,22 @@ class Evaluation(Source):
     """Options by metric name. The first metric is the one that selects."""
     figure: str = "value"
     """The first metric's figure that selects: `value`, or a detail such as `accuracy`."""
-    weight: float = 1.0
+    weight: float | None = None
     """Selection maximises the weighted sum over the sets. A negative weight is a penalty."""
+    at_most: float | None = None
+    at_least: float | None = None
+    """Limits on the figure, which selection keeps before it looks at the sum."""
+    raw: bool = False
+    """Give the model untokenised text, through all that `gec-hub correct` does."""
+    setting: str | None = None
+    """For a test set: the named setting to score, in place of the default one."""
+
+    @property
+    def importance(self) -> float:
+        """The weight. By default it is 1, or 0 for a set that is there for its limit."""
+        if self.weight is not None:
+            return self.weight
+        return float(self.at_most is None and self.at_least is None)
 
     def _kinds(self) -> dict[str, str | None]:
         return {**super()._kinds(), "task": self.task}
@@ -108,6 +132,8 @@ class Evaluation(Source):
             raise ValueError("give metrics, such as {detection: {}}")
         if self.task and self.model_fields_set & (Source.model_fields.keys() - {"name"}):
             raise ValueError("a task is scored whole; name its corpus to use a part of it")
+        if any(abs(limit or 0) > 1 for limit in (self.at_most, self.at_least)) and self.figure not in _COUNTS:
+            raise ValueError("a limit is a fraction, as the figures are: 3% is 0.03")
         return self
 
 
@@ -167,17 +193,33 @@ class Ngrams(Section):
     """Each takes four bytes."""
 
 
+class Setting(Section):
+    """Thresholds for one kind of text, which users choose by name."""
+
+    sets: list[Evaluation] = Field(min_length=1)
+    thresholds: dict[str, Values] = {}
+    """By default, the values that the default setting tries."""
+
+
 class Validation(Section):
     sets: list[Evaluation] = []
-    thresholds: dict[str, list[float]] = {}
+    thresholds: dict[str, Values] = {}
     """Values to try for each of the model's thresholds. The best combination is saved with the model."""
     tune: Literal["always", "end"] = "always"
     """Whether to try them at every validation, or only on the finished model."""
+    settings: dict[str, Setting] = {}
+    """Further settings by name, each tuned on the finished model."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.thresholds and not (self.sets and all(self.thresholds.values())):
-            raise ValueError("tuning needs validation sets, and at least one value for each threshold")
+        if self.thresholds and not self.sets:
+            raise ValueError("tuning needs validation sets")
+        if not all(setting.thresholds or self.thresholds for setting in self.settings.values()):
+            raise ValueError("a named setting needs thresholds to try")
+        if {"", "default"} & self.settings.keys():
+            raise ValueError("the default setting is `sets` and `thresholds`; give the others another name")
+        if any(spec.setting for own in (self, *self.settings.values()) for spec in own.sets):
+            raise ValueError("only a test set names a setting; list a setting's own sets under `settings`")
         return self
 
 
@@ -192,7 +234,7 @@ class Recipe(Section):
     format: int = RECIPE_FORMAT
     name: str
     family: str
-    language: Language
+    language: str
     unit: Unit = "word"
     model: dict[str, Any] = {}
     """The family's own options."""
@@ -203,8 +245,7 @@ class Recipe(Section):
     freeze: list[str] = []
     """Glob patterns of parameters that do not train."""
     seed: int = 0
-    precision: Literal["auto", "fp32", "bf16", "fp16", "int8"] = "auto"
-    """`int8` runs the frozen layers in 8 bits on an x86 CPU without bf16, and means `auto` elsewhere."""
+    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
     inference_precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
     """The saved model's default precision, at which it is tuned and tested."""
     train: Schedule = Schedule()
@@ -212,8 +253,19 @@ class Recipe(Section):
     stages: list[Stage] = Field(min_length=1)
     validation: Validation = Validation()
     test: list[Evaluation] = []
-    """Scored once, after everything has been chosen."""
+    """Scored after everything has been chosen."""
     card: Card = Card()
+
+    @field_validator("language")
+    @classmethod
+    def _known_language(cls, code: str) -> str:
+        return language_code(code)
+
+    @field_validator("precision", mode="before")
+    @classmethod
+    def _stored_precision(cls, precision: object) -> object:
+        """The recipes in models that 0.2.0 saved may ask for 8-bit training."""
+        return "auto" if precision == "int8" else precision
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -221,6 +273,11 @@ class Recipe(Section):
             raise ValueError("give each stage its own name")
         if self.ngrams and self.start_from:
             raise ValueError("a continued model keeps the n-grams that it has; leave out ngrams")
+        for spec in self.test:
+            if spec.setting not in (None, *self.validation.settings):
+                raise ValueError(
+                    f"a test set names the setting {spec.setting!r}, which validation.settings lacks"
+                )
         return self
 
     def schedules(self) -> list[Stage]:

@@ -1,11 +1,14 @@
 """A stage's batches. Each is a function of the seed and its position, in every process and after a resume."""
 
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
+
+import numpy as np
 
 from gec_hub.models.family import Family, Pair, Row
 from gec_hub.training.recipe import Stage
@@ -48,16 +51,18 @@ class Stream:
         self.epochs = stage.epochs or (None if stage.steps or stage.minutes else 1.0)
         self._order = lru_cache(2 * len(sources))(self._shuffled)
 
-    def _shuffled(self, source: int, epoch: int) -> list[int]:
-        size = len(self.sources[source])
-        return random.Random(f"{self.seed}:{source}:{epoch}").sample(range(size), size)
+    def _shuffled(self, source: int, epoch: int) -> np.ndarray:
+        order = np.arange(len(self.sources[source]), dtype=np.uint32)
+        # RandomState's stream is frozen across NumPy versions.
+        np.random.RandomState(zlib.crc32(f"{self.seed}:{source}:{epoch}".encode())).shuffle(order)
+        return order
 
     def pairs(self, start: int, end: int) -> Iterator[Pair]:
         """The stream's sentences [start, end), source by source."""
         for index, (source, share) in enumerate(zip(self.sources, self.shares, strict=True)):
             for draw in range(int(share * start), int(share * end)):
                 epoch, place = divmod(draw, len(source))
-                pair = source.draw(self._order(index, epoch)[place], f"{self.seed}:{index}:{draw}")
+                pair = source.draw(int(self._order(index, epoch)[place]), f"{self.seed}:{index}:{draw}")
                 if pair.source:
                     yield pair
 

@@ -3,11 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gec_hub.metrics import Gold
-from gec_hub.smt.benchmark import Benchmark, Objective
+from gec_hub.core import Example, Reference
 from gec_hub.smt.mert import Pool, line_search, optimise
+from gec_hub.smt.objective import Objective
 from gec_hub.smt.settings import Settings
 from gec_hub.smt.tuning import tune
+from gec_hub.tasks.benchmark import Benchmark
 
 
 def share(sums):
@@ -39,29 +40,34 @@ def test_optimising_finds_hidden_weights():
     assert value_at(pool, optimise(pool, share, np.ones(4), rng) @ features) > 0.95
 
 
+def toy(rows, metric="m2", language="en"):
+    unit = "word" if language == "en" else "char"
+    examples = [Example("", source, tuple(map(Reference, own)), language, unit) for source, *own in rows]
+    return Benchmark.from_examples("toy", examples, {metric: {}})
+
+
 @pytest.mark.parametrize(("metric", "language"), [("m2", "en"), ("gleu", "en"), ("errant", "zh")])
 def test_summed_rows_give_the_public_score(make_pairs, metric, language):
     pairs = make_pairs(30, 2, rate=0.5)
     if language == "zh":
         pairs = [["".join(chr(0x4E00 + sum(map(ord, w))) for w in side.split()) for side in p] for p in pairs]
-    sources, targets = zip(*pairs, strict=True)
-    benchmark = Benchmark("toy", Gold.from_text(sources, targets), {metric: {}})
+    benchmark = toy(pairs, metric, language)
     lines = [(source, target, target[:-2])[number % 3] for number, (source, target) in enumerate(pairs)]
-    objective = Objective(benchmark, sources)
+    objective = Objective(benchmark, benchmark.sources)
     value = objective.value(objective.rows(dict(enumerate(lines))).sum(axis=0))
-    assert 0 < value == pytest.approx(benchmark.score(lines, "system").main.value)
+    assert 0 < value == pytest.approx(benchmark.scorer.score(lines, "system").main.value)
 
 
 def test_a_hypothesis_is_scored_against_the_reference_that_suits_it():
-    benchmark = Benchmark("toy", Gold.from_text(["a b c d"], [["a x c d", "a b c y"]]), {"m2": {}})
+    benchmark = toy([["a b c d", "a x c d", "a b c y"]])
     objective = Objective(benchmark, ["a b c d"])
     assert objective.rows({0: "a b c y"}).tolist() == objective.rows({0: "a x c d"}).tolist() == [[1, 0, 0]]
 
 
 def test_weights_that_ruin_the_text_lose_although_m2_prefers_them():
     source, ruin = "a b c d e f g h", "z z z z z z z x"
-    benchmark = Benchmark("toy", Gold.from_text([source], ["a b c d e f g x"]), {"m2": {}})
-    assert benchmark.score([ruin], "ruin").main.value > 0.5
+    benchmark = toy([[source, "a b c d e f g x"]])
+    assert benchmark.scorer.score([ruin], "ruin").main.value > 0.5
 
     class Corrector:
         decoder, weights = SimpleNamespace(features=("keep", "ruin")), None
@@ -72,6 +78,6 @@ def test_weights_that_ruin_the_text_lose_although_m2_prefers_them():
 
     corrector = Corrector()
     corrector.weights = {"keep": 0.51, "ruin": 0.49}
-    weights, result = tune(corrector, benchmark, benchmark.sentences, Settings())
+    weights, result = tune(corrector, benchmark, benchmark.sentences("word"), Settings())
     assert corrector.weights["ruin"] > corrector.weights["keep"]
     assert weights["keep"] > weights["ruin"] and result.main.value == 0

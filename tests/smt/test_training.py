@@ -67,8 +67,21 @@ def test_every_method_learns_to_correct_held_out_sentences(cli, data, forward, m
 def test_the_table_has_a_column_for_each_figure(cli, data, forward):
     tests = ["--test", data / "test.tsv", "--test", data / "tune.tsv"]
     lines = cli("smt", "compare", f"ours={forward},{forward}", *tests).out.splitlines()
-    assert lines[0].split()[:8] == ["System", "Spell", "checker", "P", "R", "M²", "F0.5", "(test.tsv)"]
-    assert len(lines) == 1 + 6 + 2 and lines[-1].startswith("tune.tsv: m2|")
+    assert lines[0].split() == [
+        "System",
+        "test.tsv",
+        "P",
+        "R",
+        "M²",
+        "F0.5",
+        "tune.tsv",
+        "P",
+        "R",
+        "M²",
+        "F0.5",
+    ]
+    assert lines[3].startswith("ours, iteration 0, after spelling ")
+    assert len(lines) == 1 + 6 + 3 and lines[-1].startswith("tune.tsv: m2|")
     assert "one for each" in cli("smt", "compare", f"{forward},{forward}", *tests[:2]).err
 
 
@@ -82,7 +95,7 @@ def test_a_saved_system_corrects_documents_after_its_spell_checker(cli, forward,
         type(gec_hub.load(folder, spelling=False, iteration=0, beam=3).system).__name__ == "PhraseCorrector"
     )
     card = ModelCard.load(folder / "README.md")
-    assert card.data.eval_results[0].dataset_name == "tune.tsv"
+    assert card.data.eval_results[0].dataset_name == "tune.tsv, iteration 0"
     assert "translated.txt" in card.text and str(forward.parent) not in card.content
 
 

@@ -29,7 +29,13 @@ def toy_pairs():
         for written in sorted({verb, "go"}):
             pairs.append(tuple(f"{opening} {subject} {v} {place} {ending}".strip() for v in (written, verb)))
     random.Random(0).shuffle(pairs)
-    return pairs
+    # A run leaves out what it is tested on, so pairs with one correction stay together: 31, 40 and the rest.
+    groups, splits = {}, {31: [], 40: [], len(pairs): []}
+    for pair in pairs:
+        groups.setdefault(pair[1], []).append(pair)
+    for group in groups.values():
+        next(rows for size, rows in splits.items() if len(rows) + len(group) <= size).extend(group)
+    return list(itertools.chain(*splits.values()))
 
 
 @pytest.fixture(scope="session")

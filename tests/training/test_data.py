@@ -1,5 +1,6 @@
-"""Sources, pairs, batches and windows."""
+"""Sources, pairs and batches."""
 
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -7,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gec_hub.core import Edit, Example, InputError, Reference, token_labels
+from gec_hub.corpora.overlap import HeldOut
 from gec_hub.models.family import Pair, Row
+from gec_hub.tasks.pairs import aligned
+from gec_hub.training import spool
 from gec_hub.training.loop import share
-from gec_hub.training.pairs import to_pair
 from gec_hub.training.recipe import Source, Stage
 from gec_hub.training.sources import Pairs, Reader
 from gec_hub.training.stream import Stream
@@ -27,7 +30,7 @@ from gec_hub.training.stream import Stream
     ],
 )
 def test_labels_come_from_alignment(language, unit, source, reference, wrong):
-    pair = to_pair(Example("0", source, (reference,), language, "char"), reference, unit)
+    pair = Pair(*aligned(Example("0", source, (reference,), language, "char"), reference, unit))
     labels = token_labels(len(pair.source), pair.edits)
     assert [word for word, label in zip(pair.source, labels, strict=True) if label] == wrong
 
@@ -39,6 +42,43 @@ def test_parts_are_disjoint_and_keep_documents_whole(write):
     held, rest = (reader.examples(Source(corpus=path.name, part=part)) for part in ((0, 0.2), (0.2, 1)))
     assert len(held) + len(rest) == 400 and 40 < len(held) < 130
     assert not {e.metadata["document"] for e in held} & {e.metadata["document"] for e in rest}
+
+
+def test_a_line_of_text_is_in_one_part_however_it_is_cut(write):
+    lines = [f"今日は{n}番の猫を見た。それから{n}番の家に帰った。" for n in range(100, 300)]
+    path, reader = str(write("text.txt", "\n".join(lines))), Reader("ja", "char", None)
+    held = reader.examples(Source(text=path, max_tokens=16, part=(0, 0.3)))
+    rest = reader.examples(Source(text=path, max_tokens=200, part=(0.3, 1)))
+    assert len(held) + 2 * len(rest) == 400 and 80 < len(held) < 160
+    assert not any(short.source in long.source for short in held for long in rest)
+
+
+@pytest.mark.parametrize(
+    ("line", "shared"),
+    [
+        ("She doesn't go there.", True),
+        ("SHE DOES N'T GO THERE !", True),
+        ("It was late. She doesn't go there. Why not?", True),
+        ("I see the sea.", True),
+        ("Yes.", False),
+        ("She doesn't go there often.", False),
+    ],
+)
+def test_a_held_out_sentence_is_found_however_it_is_written(line, shared):
+    assert HeldOut(["She does n't go there .", "Yes. I see the sea."]).shares(line) == shared
+
+
+def test_sentences_stay_on_disk(write, monkeypatch):
+    monkeypatch.setattr(spool, "_IN_MEMORY", 1000)
+    lines = [f"他在第{n}天{'很' * 60}高兴。" for n in range(3000)]
+    source = Source(text=str(write("text.txt", "\n".join(lines))))
+    Reader("zh", "char", None).pairs(source)
+    tracemalloc.start()
+    pairs = Reader("zh", "char", None).pairs(source)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 50 * len(lines)
+    assert ["".join(pairs.draw(index, "").target) for index in (2999, 0)] == [lines[2999], lines[0]]
 
 
 def test_corrected_sentences_balance_the_wrong_ones(make_recipe):

@@ -19,7 +19,7 @@ import gec_hub
 from gec_hub.core import GecError, InputError
 from gec_hub.models import get_family
 from gec_hub.training import checkpoint, run
-from gec_hub.training.hardware import number_format
+from gec_hub.training.hardware import Cores, number_format
 from gec_hub.training.loop import Loop
 from gec_hub.training.recipe_files import dump_recipe
 from gec_hub.training.run import train
@@ -155,7 +155,7 @@ def test_a_stage_ends_on_its_best_weights(make_recipe, tmp_path, monkeypatch):
 
     def rigged(family, *rest):
         seen.append({name: tensor.clone() for name, tensor in family.model.state_dict().items()})
-        return choose(family, *rest)._replace(objective=float(len(seen) == 2))
+        return choose(family, *rest)._replace(objective=(0, len(seen) == 2))
 
     monkeypatch.setattr(run, "choose", rigged)
     train(make_recipe({"validations": 3}, test=[]), tmp_path)
@@ -172,11 +172,13 @@ def test_a_diverging_run_stops(make_recipe, tmp_path):
         train(make_recipe({"learning_rate": 1e30, "validations": 0}), tmp_path)
 
 
-def test_frozen_parameters_keep_their_pretrained_values(make_recipe, encoder, tmp_path):
-    train(make_recipe(freeze=["encoder.embeddings.*"], validation={}, test=[]), tmp_path)
+def test_frozen_parameters_keep_their_pretrained_values(make_recipe, encoder, tmp_path, bf16_cpu):
+    frozen = ["encoder.embeddings.*", "*.layer.1.*"]
+    train(make_recipe(freeze=frozen, precision="auto", test=[]), tmp_path)
     ours, base = weights(tmp_path), load_file(f"{encoder}/model.safetensors")
     for name, kept in {
         "embeddings.word_embeddings.weight": True,
+        "encoder.layer.1.output.dense.weight": True,
         "encoder.layer.0.output.dense.weight": False,
     }.items():
         assert torch.equal(ours[f"encoder.{name}"], base[f"bert.{name}"]) == kept
@@ -257,3 +259,18 @@ def test_the_users_own_accelerator_outlives_a_run(make_recipe, tmp_path, compute
 def test_t5_is_kept_out_of_fp16_on_older_gpus(monkeypatch, family, bf16, expected):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: bf16)
     assert number_format("auto", torch.device("cuda"), get_family(family).decodes) == expected
+
+
+def test_threads_follow_the_free_cores(monkeypatch):
+    clock, threads = {"now": 0.0, "free": 0.0}, []
+    monkeypatch.setattr(Cores, "_times", lambda self: (clock["now"], clock["free"]))
+    monkeypatch.setattr("gec_hub.training.hardware._allowed_cores", lambda: [0, 1])
+    monkeypatch.setattr(torch, "set_num_threads", threads.append)
+    fixed = Cores(torch.device("cpu"))
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    cores = Cores(torch.device("cpu"))
+    for free in (1.95, 1.4, 0.3, 2.0):
+        clock.update(now=clock["now"] + 10, free=clock["free"] + 10 * free)
+        cores.adjust()
+        fixed.adjust()
+    assert threads == [2, 1, 1, 2] and cores.most_used == 2

@@ -1,23 +1,38 @@
-"""Examples in a model's own tokens."""
+"""Examples and edits in a system's own tokens."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from gec_hub.core import Edit, Example, Reference, Unit, apply_to_tokens
-from gec_hub.models.family import Pair
-from gec_hub.text import Token, diff, tokenize
+from gec_hub.text import Token, diff, get_language
 from gec_hub.text.tokens import split_on_spaces
 
 
 def tokens(text: str, example: Example, unit: Unit) -> list[Token]:
     """The tokens of the example's source or of one of its references. A corpus's own words are kept."""
-    return split_on_spaces(text) if example.unit == unit == "word" else tokenize(text, example.language, unit)
+    if example.unit == unit == "word":
+        return split_on_spaces(text)
+    return get_language(example.language).tokenize(text, unit)
 
 
 def is_wrong(example: Example, reference: Reference) -> bool:
     if reference.edits is not None:
         return bool(reference.edits)
     return example.corrected(reference).split() != example.source.split()
+
+
+def correction(example: Example) -> str | None:
+    """The text of the first reference, unless that is blank or leaves a flagged error in."""
+    reference = example.references[0]
+    if any(edit.replacement is None for edit in reference.edits or ()):
+        return None
+    text = example.corrected(reference)
+    return text if text.strip() else None
+
+
+def as_correct(example: Example, text: str) -> Example:
+    """An example's correction, as a sentence that is annotated as correct."""
+    return example._replace(id=f"{example.id}+", source=text, references=(Reference(text, ()),))
 
 
 def in_characters(edits: Iterable[Edit], source: Sequence[Token]) -> list[Edit]:
@@ -38,15 +53,20 @@ def on_tokens(edits: Iterable[Edit], source: Sequence[Token]) -> list[Edit]:
     return [Edit(start, max(start, end), None) for start, end in spans]
 
 
-def to_pair(example: Example, reference: Reference, unit: Unit) -> Pair:
-    """Gold edits are kept where they are on the model's tokens. Otherwise the two sides are aligned."""
+def aligned(
+    example: Example, reference: Reference, unit: Unit
+) -> tuple[list[str], list[str], Sequence[Edit]]:
+    """The source's tokens, the reference's, and the edits between them.
+
+    Gold edits are kept where they are on these tokens. Otherwise the two sides are aligned.
+    """
     if reference.edits is not None and example.unit == unit == "word":
         words = example.source.split()
-        return Pair(words, apply_to_tokens(words, reference.edits), reference.edits)
+        return words, apply_to_tokens(words, reference.edits), reference.edits
     source = tokens(example.source, example, unit)
     words = [token.text for token in source]
     target = [token.text for token in tokens(example.corrected(reference), example, unit)]
     flags = [edit for edit in reference.edits or () if edit.replacement is None]
     if example.unit == "word":
         flags = in_characters(flags, split_on_spaces(example.source))
-    return Pair(words, target, sorted([*diff(words, target), *on_tokens(flags, source)], key=lambda e: e[:2]))
+    return words, target, sorted([*diff(words, target), *on_tokens(flags, source)], key=lambda e: e[:2])
