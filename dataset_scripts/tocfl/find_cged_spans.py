@@ -11,7 +11,7 @@ from collections import defaultdict
 from gec_hub import corpora
 from gec_hub.corpora.splitting import match_key
 from gec_hub.corpora.tocfl import CGED_SPANS
-from gec_hub.text import split_sentences
+from gec_hub.text import get_language
 
 SHORTEST_UNIT, RUN = 6, 14
 
@@ -27,7 +27,9 @@ def main(data_dir: str | None = None) -> None:
         for e in corpora.read("cged", year, "test", data_dir)
     ]
     whole = {
-        match_key(unit[a:b]) for unit in units for a, b in [(0, len(unit)), *split_sentences(unit, "zh")]
+        match_key(unit[a:b])
+        for unit in units
+        for a, b in [(0, len(unit)), *get_language("zh").sentences(unit)]
     }
     parts = {key for key in map(match_key, units) if SHORTEST_UNIT <= len(key) < RUN}
     parts.update(*(runs(match_key(unit), RUN) for unit in units))

@@ -24,7 +24,7 @@ def _sizes(config: Config) -> str:
 def _access(corpus: Corpus) -> Iterator[str]:
     downloads = dict.fromkeys(one for config in corpus.configs.values() for one in config.downloads)
     if downloads:
-        yield "Downloaded on first use from these addresses, which are the owners' and are untested:\n"
+        yield "Downloaded on first use from these addresses, which are the owners':\n"
         for url, sha256 in downloads:
             yield f"- <{url}>" + (f", SHA-256 `{sha256}`" if sha256 else "")
     else:

@@ -1,40 +1,21 @@
 """The NLP-TEA shared tasks on Chinese grammatical error diagnosis."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gec_hub.core import Edit, Example, InputError, Reference
+from gec_hub.core import Edit, Example, Reference
 from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split
 from gec_hub.corpora.readers import damaged_lines
 from gec_hub.corpora.repair import repair_edits
 from gec_hub.formats.cged import Diagnosis, parse_cged
 from gec_hub.formats.sgml import Element, parse_sgml
+from gec_hub.formats.units import parse_units
 from gec_hub.text import diff
 
 _COMMIT = "15720b84409bda58f434d04103f6aff9b734c1b2"
 _DOWNLOADS = (Download(f"https://github.com/blcuicall/cged_datasets/archive/{_COMMIT}.zip"),)
-_UNIT = re.compile(r"\(?(?:sid=)?([\w-]+)\)?[\t ](.*)", re.DOTALL)
-_BARE_ID = re.compile(r"[\w-]+,\s*")
 _LEVELS = ("A2", "B1", "B2", "C1")
 _TYPES = {"Redundant": "R", "Missing": "M", "Selection": "S", "Disorder": "W"}
-
-
-def _lines(path: Path, report: Report) -> list[str]:
-    """The 2020 release is in GBK, and the others in UTF-8."""
-    return damaged_lines(path, report, "gb18030" if "2020" in path.name else "utf-8-sig")
-
-
-def read_test(paths: Sequence[Path], report: Report) -> tuple[dict[str, str], dict[str, list[Diagnosis]]]:
-    """The text and the diagnoses of each id, as distributed. An id with nothing after it has no diagnosis."""
-    units = {}
-    for number, line in enumerate(_lines(paths[0], report), 1):
-        if match := _UNIT.fullmatch(line):
-            units[match[1]] = match[2]
-        elif line.strip():
-            raise InputError("expected `(sid=ID)`, a tab and the text", paths[0], number)
-    truth = ("" if _BARE_ID.fullmatch(line) else line for line in _lines(paths[1], report))
-    return units, parse_cged(truth, paths[1])
 
 
 def _edit(diagnosis: Diagnosis) -> Edit:
@@ -55,13 +36,14 @@ def _example(id: str, source: str, text: str | None, errors: Sequence[Diagnosis]
 
 def _test_examples(paths: Sequence[Path], report: Report) -> Iterator[Example]:
     """The input, the truth, and any SGML files that hold the same units with their corrections."""
-    units, truth = read_test(paths, report)
+    units = parse_units(damaged_lines(paths[0], report), paths[0])
+    truth = parse_cged(damaged_lines(paths[1], report), paths[1])
     annotated = (example for example in _read_sgml(paths[2:], Report()) if example.references)
     corrections = {(example.id, example.source): example.references[0].text for example in annotated}
     report["diagnoses dropped: no such unit"] += len(truth.keys() - units.keys())
     for id, source in units.items():
-        if id in truth:
-            yield _example(id, source, corrections.get((id, source)), truth[id], report)
+        if (errors := truth.get(id)) is not None:
+            yield _example(id, source, corrections.get((id, source)), errors, report)
         else:
             report["units kept: no diagnosis"] += 1
             yield Example(id, source, (), "zh", "char")
@@ -76,7 +58,9 @@ def _diagnosis(error: Element) -> Diagnosis:
 def _read_sgml(paths: Sequence[Path], report: Report) -> Iterator[Example]:
     """2014 has several sentences in each <ESSAY>, and later years one unit in each <DOC>."""
     for path in paths:
-        for record in parse_sgml(_lines(path, report), "ESSAY" if "_CFL_" in path.name else "DOC", path):
+        for record in parse_sgml(
+            damaged_lines(path, report), "ESSAY" if "_CFL_" in path.name else "DOC", path
+        ):
             units, errors = record.all("SENTENCE") or record.all("TEXT"), record.all("ERROR|MISTAKE")
             report["records dropped: no text"] += not units
             by_id: dict[str | None, list[Element]] = {}
@@ -103,10 +87,9 @@ def _config(description: str, **splits: Split) -> Config:
 
 
 def _2016(track: str, description: str, train_rows: int, rows: int) -> Config:
-    """The organisers' repository has neither training set, and only the TOCFL test set."""
     test = _test(f"CGED16_{track}_Test_Input.txt", f"CGED16_{track}_Test_Truth.txt", rows)
-    train = Split(_read_sgml, (f"CGED16_{track}_Train*",), train_rows, downloadable=False)
-    return _config(description, train=train, test=test._replace(downloadable=track == "TOCFL"))
+    train = Split(_read_sgml, (f"CGED16_{track}_Train*.txt",), train_rows, ((f"CGED16_{track}_Train*.xml",),))
+    return _config(description, train=train, test=test)
 
 
 def _early(
@@ -131,7 +114,7 @@ CORPUS = Corpus(
     "of NLPTEA-2018 Share Task Chinese Grammatical Error Diagnosis. NLP-TEA.",
     configs={
         "2016-tocfl": _2016("TOCFL", "2016, traditional script", 10693, 3528),
-        "2016-hsk": _2016("HSK", "2016, simplified script", 10072, 3011),
+        "2016-hsk": _2016("HSK", "2016, simplified script", 10071, 3011),
         "2014": _early(
             "2014, traditional script: types without positions",
             "NLPTEA14_CFL",
@@ -161,16 +144,14 @@ CORPUS = Corpus(
         "flag their span, unless the truth file gives corrections.",
         "A reference's text is the corpus's own correction, which the edits do not rebuild. The erroneous "
         "test units of 2016 and 2018 have none.",
-        "The download lacks both 2016 training sets and the 2016 HSK test set; bring those yourself.",
+        "The 2016 training sets are tested on a third party's copy, whose HSK file has 10,072 units.",
         "2014 has no positions: edits come from alignment with the correction, or else flag the whole "
         "sentence.",
         "Impossible spans and duplicates are dropped and counted. Tasks score against the files as "
         "distributed.",
-        "The 2020 files are read as GBK. Elsewhere a character that lost a byte becomes U+FFFD.",
+        "The 2020 files are in GBK. Elsewhere a character that lost a byte becomes U+FFFD.",
         "Ids are the corpus's own, and repeat in the 2016 HSK training file. Three 2018 test units have no "
         "diagnosis, and so no reference.",
     ),
-    access="ask the NLP-TEA 2016 organisers, through https://github.com/blcuicall/cged_datasets, for the "
-    "release",
     archives=("cged_datasets*.zip",),
 )

@@ -22,6 +22,11 @@ class Download(NamedTuple):
         return self.url.rsplit("/", 1)[-1]
 
 
+def github(repository: str, commit: str) -> str:
+    """The address of a repository's files at one commit. A branch would move."""
+    return f"https://raw.githubusercontent.com/{repository}/{commit}"
+
+
 class Split(NamedTuple):
     """`files` are glob patterns for the ends of paths. `other_layouts` hold the same rows in other files.
 
@@ -52,7 +57,7 @@ class Corpus(NamedTuple):
     """`archives` are patterns for the owner's archives, beyond the names of the downloads.
 
     `access` says how to get what cannot be downloaded, if not by applying at the homepage. `config_for`
-    makes the configs that are too many to list.
+    makes the configs that are too many to list. With `markdown`, its sentences hold inline code in backticks.
     """
 
     name: str
@@ -66,6 +71,7 @@ class Corpus(NamedTuple):
     archives: tuple[str, ...] = ()
     access: str | None = None
     config_for: Callable[[str], Config | None] = lambda name: None
+    markdown: bool = False
 
     def config(self, name: str) -> Config:
         config = self.configs.get(name) or self.config_for(name)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gec_hub.core import Edit, Example, Reference, apply_edits
 from gec_hub.corpora.corpus import Reader, Report
-from gec_hub.text import diff, split_sentences, tokenize
+from gec_hub.text import diff, get_language
 
 DECISION = (
     "Essays are cut into sentences at line breaks and sentence ends, except where an edit crosses the cut. "
@@ -23,7 +23,7 @@ def _cuts(essay: Example) -> list[int]:
     starts = [
         line.start() + start
         for line in re.finditer(r"[^\n]+", text)
-        for start, _ in split_sentences(line[0], essay.language)
+        for start, _ in get_language(essay.language).sentences(line[0])
     ][1:]
     joined = set()
     for reference in essay.references:
@@ -70,12 +70,13 @@ def tokenized(example: Example) -> Example:
     """
     if example.unit == "word":
         return example
-    tokens = tokenize(example.source, example.language)
+    language = get_language(example.language)
+    tokens = language.tokenize(example.source)
     words = [token.text for token in tokens]
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
 
     def in_words(reference: Reference) -> Reference:
-        target = [token.text for token in tokenize(reference.text or "", example.language)]
+        target = language.split(reference.text or "")
         text = None if reference.text is None else " ".join(target)
         if reference.edits is None:
             return Reference(text, None, reference.annotator)

@@ -6,7 +6,7 @@ from pathlib import Path
 from gec_hub.core import Example
 from gec_hub.corpora import bea, essays, repair
 from gec_hub.corpora.corpus import Config, Corpus, Download, Reader, Report, Split
-from gec_hub.corpora.readers import label_examples, m2_examples
+from gec_hub.corpora.readers import MULTIGED, label_examples, m2_examples
 
 _RELEASE = (
     Download(
@@ -14,7 +14,6 @@ _RELEASE = (
         "c574c1cdba6d3ab5a87280f180133cdcf0609848f5dc87cfa2c3f4b0c07ec67e",
     ),
 )
-_MULTIGED = "https://raw.githubusercontent.com/spraakbanken/multiged-2023/main/english"
 _PARTS = {"train": "train", "validation": "dev", "test": "test"}
 _read_sentences = essays.by_sentence(bea.read_essays)
 
@@ -47,7 +46,7 @@ CORPUS = Corpus(
                 "train": Split(label_examples, ("en_fce_train.tsv",), 28357),
                 "validation": Split(label_examples, ("en_fce_dev.tsv",), 2191),
             },
-            (Download(f"{_MULTIGED}/en_fce_train.tsv"), Download(f"{_MULTIGED}/en_fce_dev.tsv")),
+            tuple(Download(f"{MULTIGED}/english/en_fce_{part}.tsv") for part in ("train", "dev")),
         ),
     },
     decisions=(

@@ -1,9 +1,9 @@
 """JFLEG: fluency rewrites of learners' sentences."""
 
-from gec_hub.corpora.corpus import Config, Corpus, Download, Split
+from gec_hub.corpora.corpus import Config, Corpus, Download, Split, github
 from gec_hub.corpora.readers import parallel_examples
 
-_SITE = "https://raw.githubusercontent.com/keisks/jfleg/master"
+_SITE = github("keisks/jfleg", "ee06ff806a208aba815ac45313f4e750a48330a5")
 
 
 def _config(description: str, source: str) -> Config:

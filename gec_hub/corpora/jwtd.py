@@ -77,7 +77,7 @@ def _read(paths: Sequence[Path], report: Report) -> Iterator[Example]:
             report["records dropped: no pre_text and post_text"] += 1
 
 
-def _v2(part: str, rows: int) -> Split:
+def _v2(part: str, rows: int | None = None) -> Split:
     """In a folder of another name, the gold file beside it tells version 2 from version 1."""
     others = ((f"{part}.jsonl", "gold.jsonl"), (f"jwtd/{part}.pairs*.jsonl",))
     return Split(_read, (f"jwtd_v2.0/{part}.jsonl",), rows, others)
@@ -94,7 +94,7 @@ CORPUS = Corpus(
     configs={
         "v2": Config(
             "version 2; the gold split was checked by people",
-            {"train": _v2("train", 696189), "test": _v2("test", 5440), "gold": _v2("gold", 1127)},
+            {"train": _v2("train", 696189), "test": _v2("test"), "gold": _v2("gold")},
             (
                 Download(
                     f"{_SITE}/jwtd_v2.0.tar.gz",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from gec_hub.core import Example, Reference
@@ -10,24 +10,20 @@ from gec_hub.corpora import repair
 from gec_hub.corpora.corpus import Config, Corpus, Report, Split
 from gec_hub.corpora.readers import decode_json, m2_examples, text_references
 from gec_hub.formats.lines import iter_lines
+from gec_hub.text.identify import UNDETERMINED, names
 
-_CODES = {
-    "English": "en",
-    "Japanese": "ja",
-    "Mandarin": "zh",
-    "Traditional Chinese": "zh",
-    "Korean": "ko",
-    "Spanish": "es",
-    "French": "fr",
-    "German": "de",
-    "Russian": "ru",
-    "Italian": "it",
-}
 _RAW = ("lang-8-*-L1-v2*.dat",)
 _STRUCK = re.compile(r"\[sline\](?:[^\[]++|\[(?!/?sline\]))*+\[/sline\]")
 _TAG = re.compile(r"\[/?(?:f-red|f-blue|f-bold|赤|青|太字)\]")
 _STRAY = re.compile(r"\[/?sline\]")
 _SPACES = re.compile("  +")
+
+
+@cache
+def _code(name: str) -> str:
+    """Of one of Lang-8's names for a language."""
+    codes = {known: code for code, known in names().items()} | {"Mandarin": "zh", "Traditional Chinese": "zh"}
+    return codes.get(name, UNDETERMINED)
 
 
 def strip_markup(text: str, report: Report) -> str:
@@ -48,14 +44,14 @@ def _entry(line: str, wanted: str | None, report: Report) -> list[Example]:
     journal, entry, learning, native, sentences, corrections = decode_json(line)
     if not (isinstance(native, str | None) and isinstance(sentences, list) and isinstance(corrections, list)):
         raise TypeError("a field of the record has another shape")
-    names = [name.strip() for name in learning.split(",")]
-    name = next((name for name in names if wanted in (None, name.lower(), _CODES.get(name))), None)
+    listed = map(str.strip, learning.split(","))
+    name = next((name for name in listed if wanted in (None, name.lower(), _code(name))), None)
     if name is None:
         return []
     if len(sentences) != len(corrections):
         report["records dropped: corrections do not match sentences"] += 1
         return []
-    language, examples = _CODES.get(name, name), []
+    language, examples = _code(name), []
     metadata = {"first_language": native, "document": f"{journal}-{entry}", "learning_language": learning}
     for number, (sentence, marked) in enumerate(zip(sentences, corrections, strict=True)):
         source = sentence.strip()
@@ -140,7 +136,7 @@ CORPUS = Corpus(
         ),
     },
     decisions=(
-        "Any learning language is a config: `raw-ko`, `raw-Korean`, `raw-Swedish`. An entry that lists "
+        "Any learning language is a config: `raw-ko`, `raw-Korean`, `raw-sv`. An entry that lists "
         "several languages belongs to each.",
         "Colour and bold tags are dropped and their text kept. `[sline]` is dropped with its text; an "
         "unbalanced one loses only the tag. Correctors' inline comments stay, and the edit-distance filter "

@@ -3,25 +3,27 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gec_hub.core import Example, InputError
-from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split
+from gec_hub.core import Example
+from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split, github
 from gec_hub.corpora.readers import text_references
 from gec_hub.formats.lines import iter_lines
+from gec_hub.formats.mucgec import NO_ERROR, UNANNOTATABLE, parse_rows
 
-_SITE = "https://raw.githubusercontent.com/HillZhang1999/MuCGEC/main/data/MuCGEC"
-_NO_ERROR, _UNANNOTATABLE = "没有错误", "无法标注"
+SITE = github("HillZhang1999/MuCGEC", "39221934ee4ccf07801879136a75dd7e11319977")
+_DOWNLOADS = (
+    Download(
+        f"{SITE}/data/MuCGEC/MuCGEC_dev.txt",
+        "edbe29627aa8c61b1196b0b8c85898560dd2218d5031857921e9b621e5241e18",
+    ),
+    Download(f"{SITE}/data/MuCGEC/MuCGEC_test.txt"),
+)
 
 
 def _read(paths: Sequence[Path], report: Report) -> Iterator[Example]:
-    for number, line in enumerate(iter_lines(paths[0]), 1):
-        if not line.strip():
-            continue
-        if "\t" not in line.strip():
-            raise InputError("expected an id, a source and references, between tabs", paths[0], number)
-        id, source, *texts = map(str.strip, line.strip().split("\t"))
-        report["references dropped: unannotatable"] += texts.count(_UNANNOTATABLE)
+    for id, source, texts, _ in parse_rows(iter_lines(paths[0]), paths[0]):
+        report["references dropped: unannotatable"] += texts.count(UNANNOTATABLE)
         references = (
-            source if text == _NO_ERROR else text for text in texts if text not in ("", _UNANNOTATABLE)
+            source if text == NO_ERROR else text for text in texts if text not in ("", UNANNOTATABLE)
         )
         yield Example(id, source, text_references(references), "zh", "char")
 
@@ -42,11 +44,11 @@ CORPUS = Corpus(
                 "validation": Split(_read, ("MuCGEC_dev.txt",), 1137),
                 "test": Split(_read, ("MuCGEC_test.txt",)),
             },
-            (Download(f"{_SITE}/MuCGEC_dev.txt"), Download(f"{_SITE}/MuCGEC_test.txt")),
+            _DOWNLOADS,
         )
     },
     decisions=(
-        f"The reference `{_NO_ERROR}` (no error) becomes the source. `{_UNANNOTATABLE}` (unannotatable) is "
+        f"The reference `{NO_ERROR}` (no error) becomes the source. `{UNANNOTATABLE}` (unannotatable) is "
         "no reference.",
         "The test split holds 1,930 of NLPCC-2018's 2,000 test sentences. The validation split holds none, "
         "and can serve as NLPCC's development data.",

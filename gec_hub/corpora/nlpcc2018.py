@@ -5,13 +5,16 @@ from itertools import accumulate
 from pathlib import Path
 
 from gec_hub.core import Edit, Example, Reference
-from gec_hub.corpora import repair
-from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split
+from gec_hub.corpora import mucgec, repair
+from gec_hub.corpora.corpus import Config, Corpus, Download, Report, Split, github
 from gec_hub.corpora.readers import m2_examples, text_references
 from gec_hub.formats.lines import iter_lines
+from gec_hub.formats.m2 import read_m2
+from gec_hub.formats.mucgec import NO_ERROR, targets_of
 
 _TRAIN = Download("http://tcci.ccf.org.cn/conference/2018/dldoc/trainingdata02.tar.gz")
-_GOLD = Download("https://raw.githubusercontent.com/zhaoyyoo/NLPCC2018_GEC/master/Data.zip")
+_GOLD = Download(github("zhaoyyoo/NLPCC2018_GEC", "6cd5ecad110f6739cb48fe94a6bd0e3e04fc4a39") + "/Data.zip")
+_CHARACTERS = Download(f"{mucgec.SITE}/scorers/ChERRANT/samples/nlpcc2018_official.ref.m2.char")
 
 
 def _read_train(paths: Sequence[Path], report: Report) -> Iterator[Example]:
@@ -31,6 +34,14 @@ def _read_train(paths: Sequence[Path], report: Report) -> Iterator[Example]:
 
 def _read_segmented(paths: Sequence[Path], report: Report) -> Iterator[Example]:
     return m2_examples(paths, report, "zh")
+
+
+def _read_cherrant(paths: Sequence[Path], report: Report) -> Iterator[Example]:
+    """The `T` lines spell out each annotator's sentence, once for each of its alignments."""
+    for number, block in enumerate(read_m2(paths[0])):
+        source = _joined(block.sources[0])
+        texts = (source if text == NO_ERROR else _joined(text) for text in targets_of(block))
+        yield Example(str(number), source, text_references(texts), "zh", "char")
 
 
 def _joined(text: str) -> str:
@@ -67,11 +78,19 @@ CORPUS = Corpus(
     configs={
         "official": Config(
             "unsegmented text",
-            {"train": Split(_read_train, ("data.train",)), "test": Split(_read_test, ("gold.01",), 2000)},
+            {
+                "train": Split(_read_train, ("data.train",), other_layouts=(("Data/training/train.txt",),)),
+                "test": Split(_read_test, ("gold.01",), 2000),
+            },
             (_GOLD, _TRAIN),
         ),
         "segmented": Config(
             "the test set in PKUNLP's words", {"test": Split(_read_segmented, ("gold.01",), 2000)}, (_GOLD,)
+        ),
+        "cherrant": Config(
+            "the test set as MuCGEC's authors give it for ChERRANT",
+            {"test": Split(_read_cherrant, (_CHARACTERS.name,), 2000)},
+            (_CHARACTERS,),
         ),
     },
     decisions=(
@@ -79,6 +98,8 @@ CORPUS = Corpus(
         "means correct; any other count with no correction means not annotated.",
         "Test sources are the gold file's, with the spaces removed. Type `R` means redundant.",
         repair.DECISION,
-        "The training split is tested on fixtures in its documented format, not on the real file.",
+        "The training split is tested on fixtures in its documented format, not on the real file. It is "
+        "`data.train`, or `Data/training/train.txt` if `Data.zip` holds that, which is unverified.",
     ),
+    archives=("NLPCC2018_GEC*.zip", *mucgec.CORPUS.archives),
 )

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from gec_hub.core import Edit, Example, Reference, token_labels
 from gec_hub.corpora.copies import summary
 from gec_hub.corpora.corpus import Report
-from gec_hub.text import diff, tokenize
+from gec_hub.text import diff, get_language
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +33,11 @@ def detection_labels(example: Example, annotator: int = 0) -> list[bool]:
 
 
 def _units(text: str, example: Example) -> Sequence[str]:
-    """What length and distance count: characters in Japanese and Chinese, words elsewhere."""
-    if example.language in ("ja", "zh"):
+    """What length and distance count: words, or characters in a language written without spaces."""
+    language = get_language(example.language)
+    if not language.spaced:
         return "".join(text.split())
-    if example.unit == "char" and example.language == "en":
-        return [token.text for token in tokenize(text, "en")]
-    return text.split()
+    return language.split(text) if example.unit == "char" else text.split()
 
 
 def _new_checker(stack: ExitStack) -> Callable[[object], bool]:

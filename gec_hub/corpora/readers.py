@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from gec_hub.core import Edit, Example, InputError, Reference, Unit
-from gec_hub.corpora.corpus import Report
+from gec_hub.corpora.corpus import Report, github
 from gec_hub.corpora.repair import repair
 from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.formats.m2 import read_m2, to_example
 from gec_hub.formats.parallel import read_parallel
+
+MULTIGED = github("spraakbanken/multiged-2023", "ca393f19cc8a4af9c1101e6565992f81d5a9e7b8")
 
 # Lang-8 holds raw control characters inside strings.
 _decode = json.JSONDecoder(strict=False).decode
@@ -52,9 +54,15 @@ def label_examples(paths: Sequence[Path], report: Report, language: str = "en") 
         yield Example(str(number), " ".join(tokens), (Reference(None, flags),), language)
 
 
-def damaged_lines(path: Path, report: Report, encoding: str = "utf-8-sig") -> list[str]:
-    """For releases whose characters lost bytes. The rest of each becomes one U+FFFD, so offsets hold."""
-    text, count = _DAMAGE.subn("\ufffd", path.read_text(encoding, "surrogateescape"))
+def damaged_lines(path: StrPath, report: Report) -> list[str]:
+    """For releases in which characters lost bytes. The rest of each becomes one U+FFFD, so offsets hold."""
+    try:
+        text = "\n".join(iter_lines(path))
+    except InputError:
+        if not Path(path).is_file():
+            raise
+        text = Path(path).read_text("utf-8-sig", "surrogateescape")
+    text, count = _DAMAGE.subn("\ufffd", text)
     if count > max(10, len(text) // 1000):
         raise InputError("this is not in the encoding of the release; fetch it again", path)
     report["characters repaired: bytes lost"] += count

@@ -4,14 +4,18 @@ from gec_hub.core import InputError
 from gec_hub.corpora import (
     cged,
     conll,
+    doc_fixes,
+    falko_merlin,
     fce,
     jfleg,
     jwtd,
     lang8,
     mucgec,
     nlpcc2018,
+    sighan2015,
     teacher_corpus,
     tocfl,
+    ua_gec,
     wi_locness,
 )
 from gec_hub.corpora.corpus import Corpus
@@ -30,8 +34,12 @@ CORPORA: dict[str, Corpus] = {
         tocfl.CORPUS,
         cged.CORPUS,
         mucgec.CORPUS,
+        sighan2015.CORPUS,
         jwtd.CORPUS,
         teacher_corpus.CORPUS,
+        ua_gec.CORPUS,
+        falko_merlin.CORPUS,
+        doc_fixes.CORPUS,
     )
 }
 

@@ -10,13 +10,15 @@ from gec_hub.core import InputError
 from gec_hub.corpora.archives import is_archive, unpacked
 
 MAX_DEPTH = 7
+_MAX_NESTING = 2
 _SKIPPED = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 
 
 class Tree:
     """The files under some roots, listed one level at a time and only as deep as a search needs.
 
-    `archives` are patterns for the archives to look inside when a file is not found unpacked.
+    `archives` are patterns for the archives to look inside when a file is not found unpacked. One of them may
+    hold another, as a repository's ZIP file holds the archives that were committed to it.
     """
 
     def __init__(self, roots: Sequence[Path], archives: Sequence[str] = ()):
@@ -55,7 +57,9 @@ class Tree:
         if self._inside is None:
             found = [root for root in self._roots if root.is_file()]
             found += [path for name in self._archives for level in self._matches(name) for path in level]
-            self._inside = Tree([unpacked(path) for path in dict.fromkeys(found) if is_archive(path)])
+            self._inside = Tree(
+                [unpacked(path) for path in dict.fromkeys(found) if is_archive(path)], self._archives
+            )
         return self._inside
 
     def _nearest(self, patterns: Sequence[str]) -> list[Path] | None:
@@ -75,7 +79,12 @@ class Tree:
 
     def find(self, patterns: Sequence[str]) -> list[Path] | None:
         """The shallowest set of files whose paths end in these patterns."""
-        return self._nearest(patterns) or self._unpacked()._nearest(patterns)
+        tree = self
+        for _ in range(_MAX_NESTING):
+            if found := tree._nearest(patterns):
+                return found
+            tree = tree._unpacked()
+        return tree._nearest(patterns)
 
 
 def _beside(file: Path, pattern: str) -> Path | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gec_hub.core import Edit, Example, Reference
 from gec_hub.corpora import essays, repair
-from gec_hub.corpora.corpus import Config, Corpus, Download, Reader, Report, Split
+from gec_hub.corpora.corpus import Config, Corpus, Download, Reader, Report, Split, github
 from gec_hub.corpora.readers import damaged_lines
 from gec_hub.corpora.splitting import SPLITS, match_key, split_of
 from gec_hub.formats.lines import iter_lines
@@ -16,7 +16,7 @@ from gec_hub.formats.sgml import Element, parse_sgml
 CGED_SPANS = Path(__file__).with_name("tocfl_cged_spans.txt")
 """Each line is an essay's id and the spans of it that CGED's test sets repeat."""
 
-_SITE = "https://raw.githubusercontent.com/NYCU-NLP/TOCFL/411218480a1d0768d8352cfa38fcc730884c2d7b"
+_SITE = github("NYCU-NLP/TOCFL", "411218480a1d0768d8352cfa38fcc730884c2d7b")
 _FILES = tuple(f"TOCFL-Grammar-{level}.sgml" for level in ("A2", "B1", "B2", "C1"))
 _DOWNLOADS = tuple(Download(f"{_SITE}/{name}") for name in _FILES)
 

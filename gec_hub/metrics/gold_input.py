@@ -1,15 +1,16 @@
 """Gold from what users have: files, or references in any of the shapes that Python code holds them."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
 from typing import Any
 
 from gec_hub.core import Edit, Example, InputError, Reference, Unit
-from gec_hub.formats.cged import parse_cged, to_diagnoses
 from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.formats.m2 import parse_m2
+from gec_hub.formats.mucgec import UNANNOTATABLE, parse_rows
+from gec_hub.formats.sighan import is_sighan
+from gec_hub.metrics import cged, sighan
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import match_lines, to_flag, without_blank_end
 from gec_hub.metrics.retokenize import apply_tokenizer, tokenizer_for
@@ -18,16 +19,29 @@ _NEEDS_SOURCES = (
     "the sources are needed: GEC metrics score what a system changed, and GLEU+ penalises source "
     "n-grams that should have gone. Give --source (`sources=` in Python), or an M2 file as the gold"
 )
-_SPELLED_TYPE = re.compile(r"(?i),\s*(redundant|missing|selection|disorder)\s*$")
+
+
+def _parallel_gold(lines: Sequence[str], path: StrPath) -> Gold:
+    """`id TAB source TAB reference…`, or `source TAB reference…`."""
+    numbered = all(line.partition("\t")[0].isascii() for line in lines)
+    rows = list(parse_rows(lines if numbered else (line.strip() and f"\t{line}" for line in lines), path))
+    for row in rows:
+        if not row.targets:
+            raise InputError("this sentence has no reference", path, row.line)
+    gold = Gold.from_text([row.source for row in rows], [row.targets for row in rows], as_is=True)
+    gold.name = path
+    return gold
 
 
 def _read_gold(metric: str, path: StrPath, sources: list[str] | None) -> Gold:
     lines = read_lines(path)
     first = next((line for line in lines if line.strip()), "")
     if metric == "cged":
-        # Only the tasks of 2014 and 2015 spell their types out.
-        early = any(map(_SPELLED_TYPE.search, lines))
-        return Gold.from_cged(parse_cged(lines, path), year=2015 if early else 2016)
+        return cged.read_gold(lines, path, sources)
+    if metric == "sighan" and is_sighan(lines):
+        return sighan.read_gold(lines, path, sources)
+    if metric in ("cherrant", "sighan") and "\t" in first and not first.startswith("S "):
+        return _agreeing(_parallel_gold(lines, path), sources)
     if metric.endswith("detection") and not first.startswith("S "):
         if len(first.split()) == 1 and metric == "sentence_detection":
             flags = [to_flag(line, path, number) for number, line in enumerate(without_blank_end(lines), 1)]
@@ -38,15 +52,21 @@ def _read_gold(metric: str, path: StrPath, sources: list[str] | None) -> Gold:
 
 
 def _agreeing(gold: Gold, sources: Sequence[str] | None) -> Gold:
-    """The M2 gold, if it is about these sources."""
+    """The gold, if it is about these sources."""
     if sources is not None:
         gold.require_one_each(list(sources), "sentences given as sources")
         for number, (given, own) in enumerate(zip(sources, gold.sources, strict=True), 1):
             if "".join(given.split()) != "".join(own.split()):
-                raise InputError(
-                    f"source {number} differs from the sentence in the M2 gold; are they in step?"
-                )
+                raise InputError(f"source {number} differs from the sentence in the gold; are they in step?")
     return gold
+
+
+def _source_lines(metric: str, path: StrPath) -> list[str]:
+    if metric != "cged":
+        return read_lines(path)
+    from gec_hub.corpora.readers import Report, damaged_lines  # An official input of 2016 is damaged.
+
+    return damaged_lines(path, Report())
 
 
 def load_gold(
@@ -65,7 +85,7 @@ def load_gold(
         raise InputError("give one of --gold GOLD, --source SRC with --ref REF, or --task NAME")
     if not (gold or source):
         raise InputError(_NEEDS_SOURCES)
-    lines = read_lines(source) if source else None
+    lines = _source_lines(metric, source) if source else None
     if gold:
         return _read_gold(metric, gold, lines and without_blank_end(lines)).in_language(language)
     sources = without_blank_end(lines or ())
@@ -147,9 +167,9 @@ def make_gold(
     references = [item.tolist() if hasattr(item, "tolist") else item for item in references]
     sources = None if sources is None else list(sources)
     if metric == "cged":
-        return Gold.from_cged(
-            {str(n): to_diagnoses(errors) for n, errors in enumerate(references, 1)}, sources
-        )
+        return cged.make_gold(references, sources)
+    if metric == "cherrant":
+        references = [[UNANNOTATABLE] if item == [] else item for item in references]
     is_m2 = all(isinstance(item, str) and item.startswith("S ") for item in references)
     if is_m2 and not (sources and sources[0].startswith("S ")):
         blocks = parse_m2("\n\n".join(references).split("\n"), "references")
@@ -174,3 +194,30 @@ def make_gold(
     ]
     unit = _unit(rows)
     return Gold.from_examples((Example(str(n), *row, unit=unit) for n, row in enumerate(rows, 1)), language)
+
+
+def _example(row: Example | Mapping[str, Any]) -> Example:
+    if isinstance(row, Example):
+        return row
+    try:
+        columns = zip(row["references"], row["edits"], row["annotators"], strict=True)
+        references = tuple(_reference({"text": text, "edits": edits}, n) for text, edits, n in columns)
+        return Example(row["id"], row["source"], references, row["language"], row["unit"], row["metadata"])
+    except (KeyError, TypeError):
+        raise InputError("as a gold, give Examples, or the rows of one split from `load_dataset`") from None
+
+
+def gold_of_rows(
+    metric: str, rows: Iterable[Example | Mapping[str, Any]], language: str | None = None
+) -> Gold:
+    """From Examples, or the rows of `load_dataset`."""
+    examples = list(map(_example, rows))
+    sources = [example.source for example in examples]
+    if metric == "cged":
+        edits = [example.references[0].edits if example.references else None for example in examples]
+        return cged.make_gold(edits, sources)
+    if metric == "cherrant":
+        return make_gold(
+            metric, sources, [list(map(e.corrected, e.references)) for e in examples], True, language
+        )
+    return Gold.from_examples(examples, language)

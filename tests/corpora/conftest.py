@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gec_hub.corpora import download
+
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path_factory, monkeypatch):
@@ -40,24 +42,31 @@ def pack():
 
 @pytest.fixture
 def server(monkeypatch):
-    """A loopback server for `server.files`. `server.extra` bytes are promised and never sent."""
+    """A loopback server for `server.files`. `server.extra` bytes are promised and never sent.
+
+    Each of `server.faults` shapes one reply: a status, `no length`, or `cut`, which is half with no length.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             httpd.requests.append(self.path)
             if self.path[1:] not in httpd.files:
                 return self.send_error(404)
-            body = httpd.files[self.path[1:]]
+            body, fault = httpd.files[self.path[1:]], httpd.faults and httpd.faults.pop(0)
+            if isinstance(fault, int):
+                return self.send_error(fault)
             self.send_response(200)
-            self.send_header("Content-Length", str(len(body) + httpd.extra))
+            if not fault:
+                self.send_header("Content-Length", str(len(body) + httpd.extra))
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
 
         def log_message(self, *arguments):
             pass
 
     httpd = HTTPServer(("127.0.0.1", 0), Handler)
-    httpd.files, httpd.requests, httpd.extra = {}, [], 0
+    httpd.files, httpd.requests, httpd.extra, httpd.faults = {}, [], 0, []
+    monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
     httpd.url = f"http://127.0.0.1:{httpd.server_port}"
     monkeypatch.delenv("HF_HUB_OFFLINE")
     monkeypatch.setenv("no_proxy", "127.0.0.1")

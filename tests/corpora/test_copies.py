@@ -1,6 +1,7 @@
 """Finding, downloading and unpacking corpora."""
 
 import hashlib
+import re
 import tarfile
 
 import pytest
@@ -79,6 +80,59 @@ def test_a_wrong_checksum_a_dropped_connection_and_a_missing_file_cache_nothing(
     with pytest.raises(GecError, match=r"404.*--data-dir"):
         load()
     assert cache() == []
+
+
+@pytest.mark.parametrize("kind", ["tar.gz", "zip", "m2"])
+@pytest.mark.parametrize("checksum", [True, False])
+def test_passing_faults_are_tried_again_and_a_cut_reply_is_never_kept(
+    served, server, pack, cache, kind, checksum
+):
+    body = (M2 * 50).encode() if kind == "m2" else pack({"toy.m2": M2 * 50}, kind)
+    load = served(f"toy.{kind}", body, hashlib.sha256(body).hexdigest() if checksum else None)
+    server.faults = ["cut"] * 4
+    with pytest.raises(InputError, match="truncated"):
+        load()
+    assert cache() == []
+    server.faults = [503, "cut", 429]
+    assert (len(load()), len(server.requests)) == (50, 8)
+
+
+def test_a_reply_without_a_length_is_kept_if_its_checksum_is_right(served, server):
+    server.faults = ["no length"]
+    assert served("toy.m2", M2.encode(), hashlib.sha256(M2.encode()).hexdigest())() == ["He goes ."]
+    assert len(server.requests) == 1
+
+
+def test_an_archive_is_checked_before_it_is_unpacked(served, server, pack):
+    with pytest.raises(InputError, match="SHA-256"):
+        served("toy.zip", pack({"../toy.m2": M2}, "zip"), "0" * 64)()
+    assert len(server.requests) == 1
+
+
+def test_every_download_from_github_names_a_commit():
+    urls = {one.url for corpus in CORPORA.values() for c in corpus.configs.values() for one in c.downloads}
+    assert [url for url in urls if "github" in url and not re.search(r"/[0-9a-f]{40}\b", url)] == []
+
+
+def test_cged_2016_is_downloaded_whole(server, pack, monkeypatch):
+    release = "cged_datasets/cged2016/nlptea16cged_release1.0"
+    unit = '<DOC>\n<TEXT id="1">\n好。\n</TEXT>\n</DOC>\n'
+    files = {
+        f"{release}/Training/CGED16_HSK_TrainingSet.txt": unit,
+        f"{release}/Test/CGED16_HSK_Test_Input.txt": "(sid=2)\t对。\n",
+        f"{release}/Test/CGED16_HSK_Test_Truth.txt": "2, correct\n",
+    }
+    server.files["cged.zip"] = pack(files, "zip")
+    configs = CORPORA["cged"].configs
+    served = configs["2016-hsk"]._replace(downloads=(Download(f"{server.url}/cged.zip"),))
+    monkeypatch.setitem(configs, "2016-hsk", served)
+    assert [targets("cged", "2016-hsk", split) for split in ("train", "test")] == [["好。"], ["对。"]]
+
+
+def test_a_repositorys_zip_may_hold_the_archive(write, pack):
+    data = pack({"Data/training/train.txt": "1\t1\t很高心。\t很高兴。\n"}, "zip")
+    path = write("NLPCC2018_GEC-master.zip", pack({"NLPCC2018_GEC-master/Data.zip": data}, "zip"))
+    assert targets("nlpcc2018", "official", "train", path.parent) == ["很高兴。"]
 
 
 def test_nothing_is_downloaded_offline_or_into_a_named_copy(served, server, tmp_path, monkeypatch):

@@ -74,6 +74,7 @@ def test_raw_lang8_in_any_learning_language(load):
     }
     assert len(load(files, "lang8", "raw-ja")[0]) == 2
     assert [example.id for example in load(files, "lang8", "raw-swedish")[0]] == ["3-4:0"]
+    assert [example.language for example in load(files, "lang8", "raw-sv")[0]] == ["sv"]
 
 
 def test_lang8_releases(load):
@@ -91,6 +92,7 @@ def test_lang8_releases(load):
         ("lang8.train.auto.bea19.m2", ("lang8", "bea")),
         ("release3.3/data/conll14st-preprocessed.m2", ("nucle",)),
         ("fce/m2/fce.test.gold.bea19.m2", ("fce", "m2", "test")),
+        ("data/fm-train.m2", ("falko_merlin", "m2", "train")),
         ("m2/N.dev.gold.bea19.m2", ("wi_locness", "N")),
     ],
 )
@@ -126,6 +128,43 @@ def test_mucgec_markers(load):
         {"MuCGEC_dev.txt": "1\t你好。\t没有错误\t您好。\n2\t啊。\t无法标注\n"}, "mucgec", None, "dev"
     )
     assert pairs(examples) == [("你好。", ["你好。", "您好。"]), ("啊。", [])]
+
+
+@pytest.mark.parametrize("name", ["teacher_data.tsv", "teacher_pairs.tsv"])
+def test_the_teacher_corpus_loses_its_marks_and_keeps_its_own_brackets(load, name):
+    lines = [
+        "<汚れる服>をあらいました。\t(汚れた服)をあらいました。",
+        "犬(ポチ)<を>います。\t犬(ポチ)(が)います。\t",
+        "<本が>読む。\tきのう(本を)読んだ)。",
+        "訂正のない行",
+    ]
+    examples, report = load({name: "\r\n".join(lines)}, "teacher_corpus", "all")
+    assert pairs(examples) == [
+        ("汚れる服をあらいました。", ["汚れた服をあらいました。"]),
+        ("犬(ポチ)をいます。", ["犬(ポチ)がいます。"]),
+        ("本が読む。", ["きのう本を読んだ。"]),
+    ]
+    assert list(report.values()) == [1]
+
+
+def test_ua_gec_trains_on_each_documents_first_annotator(load):
+    source, target = (f"data/gec-only/train/{side}-sentences-tokenized" for side in ("source", "target"))
+    files = {f"{source}/0000.src.txt": "Я йти .\n", f"{source}/0001.src.txt": "Так .\nНі .\n"}
+    files |= {f"{target}/0000.a{n}.txt": text for n, text in ((2, "Я ходжу .\n"), (1, "Я йду .\n"))}
+    examples, report = load({**files, f"{target}/0001.a1.txt": "Так , ні .\n"}, "ua_gec", "gec-only", "train")
+    assert (pairs(examples), examples[0].language) == ([("Я йти .", ["Я йду ."])], "uk")
+    assert report == {"documents dropped: their sentences do not pair up": 1}
+    joined = {f"gec-fluency/train.{side}.tok": "# 0000\nТак .\n" for side in ("src", "tgt")}
+    assert pairs(load(joined, "ua_gec", "gec-fluency", "train")[0]) == [("Так .", ["Так ."])]
+
+
+def test_doc_fixes_has_pairs_and_published_sentences(load):
+    record = {"source": "Its `a`.", "reference": "It's `a`.", "repo": "a/b", "commit": "c0"}
+    files = {"en/doc_fixes/dev.jsonl": json.dumps(record), "ja/doc_fixes/dev.clean.txt": "はい。\n\n"}
+    (pair,), _ = load(files, "doc_fixes", "en", "dev")
+    assert (pairs([pair]), pair.metadata["repo"]) == ([("Its `a`.", ["It's `a`."])], "a/b")
+    (published,), _ = load(files, "doc_fixes", "ja-published", "dev")
+    assert (published.language, published.references[0][:2]) == ("ja", ("はい。", ()))
 
 
 def test_nlpcc_training_rows_ignore_a_wrong_count(load):

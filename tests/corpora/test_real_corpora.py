@@ -69,6 +69,13 @@ def edits(examples):
         ("cged 2020 test", 1457, 3660),
         ("jwtd v2 test", 59, 0),
         ("teacher_corpus all", 6336, 0),
+        ("sighan2015 official train", 2339, 3143),
+        ("sighan2015 official test", 1100, 715),
+        ("sighan2015 simplified train", 2338, 0),
+        ("ua_gec gec-only train", 31037, 0),
+        ("falko_merlin detection train", 19239, 46220),
+        ("doc_fixes en train", 8678, 0),
+        ("doc_fixes zh-published train", 49183, 0),
     ],
 )
 def test_every_row_and_edit_is_kept_or_counted(load, name, rows, edit_count):
