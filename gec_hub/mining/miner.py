@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from tqdm.auto import tqdm
+
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
 from gec_hub.mining import rules
@@ -39,8 +41,8 @@ def _replacements(
     """The sentences that were replaced one for one, and how many were touched in all."""
     pairs: list[tuple[str, str]] = []
     touched = 0
-    for before, after in changes:
-        old, new = changed_sentences(read(before) or "", read(after) or "", language)
+    for before, after, syntax in changes:
+        old, new = changed_sentences(read(before) or "", read(after) or "", syntax, language)
         for i, i_end, j, j_end in gaps(old, new):
             touched += max(i_end - i, j_end - j)
             if i_end - i == j_end - j:
@@ -49,8 +51,6 @@ def _replacements(
 
 
 def _fixes(repository: Repository, read: Read, language: Language, standing: set[str]) -> Iterator[Fix]:
-    from tqdm.auto import tqdm
-
     name = repository.path.resolve().name.removesuffix(".git")
     commits = [c for c in repository.commits() if rules.shows_slips(language) or rules.says_fix(c.subject)]
     changes = repository.changes(commits)
@@ -66,7 +66,7 @@ def _fixes(repository: Repository, read: Read, language: Language, standing: set
 
 
 def mine(path: StrPath, language: str, revision: str = "HEAD") -> Mined:
-    """The fixes in the history of a repository's Markdown files, and those files' sentences at `revision`.
+    """The fixes in the history of a repository's documents, and their sentences at `revision`.
 
     A fix counts only if its sentence still stands at `revision`. That leaves out fixes that were changed
     again, code, and any text that has since been taken out of the repository.
@@ -74,21 +74,24 @@ def mine(path: StrPath, language: str, revision: str = "HEAD") -> Mined:
     repository, written_in = Repository(path, revision), get_language(language)
     documents = repository.documents()
     if not documents:
-        raise InputError("Git tracks no Markdown file here, and only Markdown is mined", path)
+        raise InputError(
+            "Git tracks no Markdown or reStructuredText file here, and only those are mined", path
+        )
     if repository.is_shallow:
         logger.warning(f"{path} is a shallow clone; `git fetch --unshallow` gets the rest of its history")
     with repository.reader() as read:
         published: dict[str, None] = {}
         unread = 0
-        for text in map(read, documents):
+        for id, syntax in tqdm(documents.items(), desc="Documents", unit=" files", delay=2, leave=False):
+            text = read(id)
             unread += text is None
-            published |= dict.fromkeys(sentences(text or "", written_in))
+            published |= dict.fromkeys(sentences(text or "", syntax, written_in))
         if unread:
             logger.warning(
                 f"{unread:,} files are not text or are over {MAX_FILE_BYTES >> 20} MB, and are left out"
             )
         if not published:
-            raise InputError(f"its Markdown files hold no sentence in {written_in.name}; check --lang", path)
+            raise InputError(f"its documents hold no sentence in {written_in.name}; check --lang", path)
         fixes = {fix[:2]: fix for fix in _fixes(repository, read, written_in, set(published))}
     known_wrong = {source for source, _ in fixes}
     return Mined(list(fixes.values()), [sentence for sentence in published if sentence not in known_wrong])

@@ -9,15 +9,16 @@ import os
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from gec_hub.core import GecError, InputError
+from gec_hub.documents.syntaxes import SUFFIXES
 from gec_hub.formats.lines import StrPath, decode_lines
 
 MAX_FILE_BYTES = 2 << 20
 
-_SUFFIXES = (".md", ".markdown", ".mdx")
+_SYNTAXES = {suffix: name for name in ("markdown", "rst") for suffix in SUFFIXES[name]}
 _FILE_MODES = ("100644", "100755")
 _GIT = ("git", "--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false")
 
@@ -32,6 +33,11 @@ class Change(NamedTuple):
 
     before: str
     after: str
+    syntax: str
+
+
+def _syntax(path: str) -> str:
+    return _SYNTAXES.get(PurePosixPath(path).suffix.lower(), "")
 
 
 class Repository:
@@ -78,11 +84,11 @@ class Repository:
             raise InputError(f"Git cannot read this: {err.decode(errors='replace').strip()}", self.path)
         return out.decode(errors="replace")
 
-    def documents(self) -> list[str]:
-        """The ids of the Markdown files' texts."""
+    def documents(self) -> dict[str, str]:
+        """The id of each document's text, with its syntax."""
         entries = (entry.partition("\t") for entry in self._git("ls-tree", "-r", "-z", self.head).split("\0"))
-        files = (about.split() for about, _, path in entries if path.lower().endswith(_SUFFIXES))
-        return list(dict.fromkeys(id for mode, _, id in files if mode in _FILE_MODES))
+        files = ((*about.split(), syntax) for about, _, path in entries if (syntax := _syntax(path)))
+        return {id: syntax for mode, _, id, syntax in files if mode in _FILE_MODES}
 
     def commits(self) -> list[Commit]:
         """The newest first, without merges."""
@@ -91,9 +97,9 @@ class Repository:
         return [Commit(id, subject) for id, _, subject in records if id]
 
     def changes(self, commits: Sequence[Commit]) -> dict[str, list[Change]]:
-        """The Markdown files that each commit altered in place."""
+        """The documents that each commit altered in place."""
         options = ("--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=M")
-        patterns = (f":(icase)*{suffix}" for suffix in _SUFFIXES)
+        patterns = (f":(icase)*{suffix}" for suffix in _SYNTAXES)
         out = self._git("diff-tree", *options, "--", *patterns, lines=[commit.id for commit in commits])
         fields = iter(out.split("\0"))
         found: dict[str, list[Change]] = {}
@@ -102,10 +108,10 @@ class Repository:
             if not field.startswith(":"):
                 own = found.setdefault(field, [])
                 continue
-            next(fields)  # The path.
+            syntax = _syntax(next(fields))
             old_mode, new_mode, before, after, _ = field[1:].split()
-            if old_mode in _FILE_MODES and new_mode in _FILE_MODES:
-                own.append(Change(before, after))
+            if syntax and old_mode in _FILE_MODES and new_mode in _FILE_MODES:
+                own.append(Change(before, after, syntax))
         return found
 
     @contextmanager
