@@ -31,7 +31,9 @@ class _Once(argparse.Action):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("hypotheses", nargs="*", default=["-"], metavar="HYP", help="one sentence a line")
+    parser.add_argument(
+        "hypotheses", nargs="*", default=["-"], metavar="HYP", help="lines, JSON, JSON Lines, CSV or essays"
+    )
     parser.add_argument(
         "--metric",
         action="extend",
@@ -54,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     reading = parser.add_argument_group("how to read the output")
     reading.add_argument("--as-is", action="store_true", help="score the lines exactly as they stand")
+    reading.add_argument("--column", metavar="NAME", help="the output's column or field, by name or number")
     reading.add_argument("--retokenize", action="store_true", help="respace every line like its source")
     parser.add_argument(
         "--bootstrap",
@@ -101,6 +104,7 @@ def run(args: argparse.Namespace) -> None:
         categories=args.categories,
         as_is=args.as_is,
         retokenize=args.retokenize,
+        column=args.column,
     )
     results = score_files(scorer, args.hypotheses, args.task, args.bootstrap, args.sentences)
     by_type = bool(args.by_type or args.categories or "category" in options)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.formats.m2 import NOOP, Block
+from gec_hub.formats.multigec import is_essays
 from gec_hub.metrics.errant import english
 from gec_hub.metrics.errant.metric import Annotator
+from gec_hub.metrics.essay_gold import essay_gold
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import check_hypothesis, describe_lines, match_lines, without_blank_end
 from gec_hub.metrics.retokenize import apply_tokenizer, project
@@ -27,13 +29,15 @@ def annotate_files(
 
     A blank correction beside others is then an absent annotator, and not a deletion of the sentence.
     """
-    gold = Gold(without_blank_end(read_lines(source)), source, language)
+    lines = without_blank_end(read_lines(source))
+    gold = essay_gold(lines, source, (), language) if is_essays(lines) else Gold(lines, source, language)
     own, columns = get_language(gold.language), [gold.sources]
     for path in corrections:
         checked = check_hypothesis(
             gold.sources,
             read_lines(path),
             name=path,
+            ids=gold.ids,
             as_is=as_is,
             language=own.code,
             sparse=len(corrections) > 1 and not as_is,

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, LimitError, apply_to_tokens, token_labels
@@ -16,13 +17,15 @@ from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.m2 import Block, parse_m2, to_example
 from gec_hub.metrics import drift
-from gec_hub.metrics.retokenize import Guides, apply_tokenizer, language_of, tokenizer_for
+from gec_hub.metrics.outputs.reading import Output, read_output
+from gec_hub.metrics.outputs.unwrapping import unwrap_all
+from gec_hub.metrics.retokenize import Guides, apply_tokenizer, language_of, take_gold_tokens, tokenizer_for
 from gec_hub.metrics.spacing import Respaced, respace
 from gec_hub.text import diff, get_language
 
 MAX_CHARACTERS = 100_000
 _ANNOTATION = re.compile(r"\s*A\s+\S+\s+\S+\s*\|\|\|")
-_LABEL = re.compile(r"\S+\t\S+\s*|[^\t]+\t[ci]\s*")
+_LABEL = re.compile(r"[^\t]+\t[a-zA-Z01]\s*")
 _FLAGS = {"0": False, "c": False, "false": False, "1": True, "i": True, "true": True}
 
 Name = StrPath | None
@@ -37,6 +40,8 @@ class Checked(NamedTuple):
     notes: tuple[str, ...] = ()
     blocks: Sequence[Block] | None = None
     """The edits, where the hypothesis was an M2 file."""
+    provenance: Mapping[str, str | int] = MappingProxyType({})
+    """For the signature: the file's form, and how many answers were unwrapped."""
 
 
 class _Job(NamedTuple):
@@ -51,6 +56,8 @@ class _Job(NamedTuple):
     retokenize: bool
     aligned: bool
     sparse: bool
+    ids: Sequence[str] | None
+    column: str | None
 
     @property
     def trusting(self) -> bool:
@@ -131,11 +138,16 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
     return [f"{describe_lines(found)}: {what}; scored as given" for what, found in findings.items() if found]
 
 
-def _is_m2(lines: Sequence[str], sources: Sequence[str]) -> bool:
-    first = next((line for line in lines if line.strip()), "")
-    if first.split()[:1] != ["S"]:
+def _first(given: Given) -> object:
+    """The first item that is not a blank line."""
+    return next((item for item in given if not isinstance(item, str) or item.strip()), "")
+
+
+def _is_m2(lines: Given, sources: Sequence[str]) -> bool:
+    first = _first(lines)
+    if not isinstance(first, str) or first.split()[:1] != ["S"]:
         return False
-    has_edits = any(map(_ANNOTATION.match, lines)) and not any(map(_ANNOTATION.match, sources))
+    has_edits = any(map(_ANNOTATION.match, map(str, lines))) and not any(map(_ANNOTATION.match, sources))
     return has_edits or (first.split()[1:] == sources[0].split() and not sources[0].startswith("S "))
 
 
@@ -192,33 +204,74 @@ def _spacing_notes(job: _Job, respaced: Respaced) -> Iterator[str]:
         )
 
 
-def _check_text(job: _Job, lines: Sequence[Any]) -> Checked:
-    sources, name = job.sources, job.name
-    for number, line in enumerate(lines, 1):
-        if not isinstance(line, str):
-            raise InputError(f"a hypothesis must be a string, not {type(line).__name__}", name, number)
-        if len(line) > MAX_CHARACTERS:
-            message = f"longer than the limit of {MAX_CHARACTERS:,} characters; put one sentence on each line"
-            raise LimitError(message, name, number)
-    if not job.aligned and _is_m2(lines, sources):
-        return _check_m2(job, lines)
-    lines = match_lines(sources, lines, name)
-    notes = _notes(job, lines)
+def _respace(job: _Job, lines: Sequence[str]) -> Respaced:
+    """In a shared task, either no file takes tokens from the gold, or every file does.
+
+    Without spaces, it has to be every file: where a new word ends is only the gold's segmenter's opinion.
+    """
+    language = get_language(job.language)
+    guides = None if job.submission and language.spaced else job.guides
+    respaced = respace(job.sources, lines, language, guides, job.retokenize)
+    if job.submission and guides and not (respaced.changed or respaced.joined):
+        return respaced._replace(lines=take_gold_tokens(job.sources, lines, language, guides))
+    return respaced
+
+
+def _require_text(job: _Job, given: Given) -> None:
+    """Each item is a string, or else each is a record: a mapping, or a pipeline's list of them."""
+    if isinstance(given, Mapping) or all(isinstance(item, str) for item in given):
+        return
+    for number, item in enumerate(given, 1):
+        record = item[0] if isinstance(item, list | tuple) and item else item
+        if not isinstance(record, Mapping | str) or (isinstance(record, str) and record is not item):
+            raise InputError(f"a hypothesis must be a string, not {type(item).__name__}", job.name, number)
+
+
+def _answers(job: _Job, given: Given) -> Output:
+    """The text that answers each source, as the system wrote it."""
+    output = Output(list(given))
+    if not job.aligned:
+        remedy = "keep only one beside the id and the source" if job.submission else "name it with --column"
+        output = read_output(
+            job.sources, given, job.ids, job.name, column=job.column, remedy=remedy, rearrange=not job.as_is
+        )
+    if max(map(len, output.lines), default=0) > MAX_CHARACTERS:
+        number = next(n for n, line in enumerate(output.lines, 1) if len(line) > MAX_CHARACTERS)
+        message = f"longer than the limit of {MAX_CHARACTERS:,} characters; put one sentence on each line"
+        raise LimitError(message, job.name, number)
+    return output._replace(lines=match_lines(job.sources, output.lines, job.name))
+
+
+def _check_text(job: _Job, given: Given) -> Checked:
+    sources = job.sources
+    _require_text(job, given)
+    if not (job.aligned or isinstance(given, Mapping)) and _is_m2(given, sources):
+        return _check_m2(job, list(given))
+    replies, form, notes = _answers(job, given)
+    lines = list(replies) if job.trusting else unwrap_all(sources, replies)
+    provenance: dict[str, str | int] = {} if form == "lines" else {"input": form}
+    if lines != replies:
+        unwrapped = [index for index, reply in enumerate(replies) if reply != lines[index]]
+        provenance["unwrapped"] = len(unwrapped)
+        what = f"wrapping around the correction was removed from {len(unwrapped):,} of {len(lines):,} answers"
+        notes += (f"{describe_lines(unwrapped)}: {what}{job.offer('; --as-is turns that off')}",)
+    findings = _notes(job, lines)
     if job.as_is:
-        return Checked(lines, False, tuple(notes))
+        return Checked(lines, False, (*notes, *findings), provenance=provenance)
     # Editors and language models write no-break spaces, which GLEU+ would not split at.
     spaced = [h if "\xa0" in s else h.replace("\xa0", " ") for s, h in zip(sources, lines, strict=True)]
-    respaced = respace(sources, spaced, get_language(job.language), job.guides, job.retokenize)
-    return Checked(respaced.lines, respaced.lines != lines, (*_spacing_notes(job, respaced), *notes))
+    respaced = _respace(job, spaced)
+    notes += (*_spacing_notes(job, respaced), *findings)
+    return Checked(respaced.lines, respaced.lines != lines, notes, provenance=provenance)
 
 
-def _check_labels(job: _Job, given: Sequence[Any]) -> Checked:
+def _check_labels(job: _Job, given: Given) -> Checked:
     """Lists of labels, a label file, or corrected text, whose changes are its detections."""
     sources, name = job.sources, job.name
     tokenizer = tokenizer_for(sources, job.language)
     tokens = apply_tokenizer(tokenizer, sources)
-    first = next((line for line in given if not isinstance(line, str) or line.strip()), "")
-    if isinstance(first, str) and not _LABEL.fullmatch(first):
+    first = _first(given)
+    if isinstance(first, Mapping) or (isinstance(first, str) and not _LABEL.fullmatch(first)):
         checked = _check_text(job, given)
         pairs = zip(
             map(str.split, tokens),
@@ -254,12 +307,12 @@ def to_flag(value: Any, name: Name = None, line: int | None = None) -> bool:
         ) from None
 
 
-def _check_flags(job: _Job, given: Sequence[Any]) -> Checked:
+def _check_flags(job: _Job, given: Given) -> Checked:
     """One flag for each sentence, or anything that gives token labels."""
     sources, name = job.sources, job.name
-    first = given[0] if len(given) else 0
+    first = next(iter(given), 0)
     if isinstance(first, str) and first.strip().lower() in _FLAGS:
-        given = without_blank_end(given)
+        given = without_blank_end(list(given))
     elif hasattr(first, "__len__"):
         checked = _check_labels(job, given)
         return checked._replace(hypotheses=[any(labels) for labels in checked.hypotheses])
@@ -303,31 +356,31 @@ def check_hypothesis(
     retokenize: bool = False,
     aligned: bool = False,
     sparse: bool = False,
+    column: str | None = None,
 ) -> Checked:
     """Raise InputError unless `lines` answer `sources`. `kind` is the metric's `hypothesis_kind`.
 
-    A `submission` to a shared task may not be an M2 file, and takes no tokens from the gold, so that
-    the participants' check reads it exactly as the organiser's scorer does. `retokenize` respaces
-    every line, and not only those that plainly need it. `aligned` says that each line is known to be the
-    plain answer to its source, whatever it looks like, so that it is at most respaced. In a `sparse` file,
-    a blank line is no answer.
+    Args:
+        sources: the uncorrected sentences.
+        lines: a file's lines, in any form that `outputs` reads, or one answer or record for each source.
+        kind: `text`, `labels`, `flags` or `cged`.
+        name: the file, for messages.
+        ids: the sources' ids, if the gold has them.
+        as_is: neither unwrap, realign nor respace the answers, and refuse none for what it says.
+        guides: the gold's tokens, for corrections that an untokenised answer shares with it.
+        submission: it is an entry in a shared task. It may not be an M2 file, and gets the same verdict
+            and notes with or without the gold, so that the participants' check agrees with the scorer.
+        language: the sources' code, if it is known.
+        retokenize: respace every line, and not only those that plainly need it.
+        aligned: each line is known to be the plain answer to its source, so it is at most respaced.
+        sparse: a blank line is no answer, and not a deletion.
+        column: the name or number of a table's column that holds the output.
     """
     if isinstance(lines, str):
         raise InputError("give a list with one hypothesis for each source, not one string", name)
     if kind == "cged":
         return _check_cged(ids or (), lines, name)
     check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
-    if submission:
-        guides = language = None
-    job = _Job(
-        sources,
-        name,
-        as_is,
-        guides,
-        submission,
-        language or language_of(sources),
-        retokenize,
-        aligned,
-        sparse,
-    )
-    return check(job, list(lines))
+    language = language if language and not submission else language_of(sources)
+    job = _Job(sources, name, as_is, guides, submission, language, retokenize, aligned, sparse, ids, column)
+    return check(job, lines if isinstance(lines, Mapping) else list(lines))

@@ -114,6 +114,12 @@ class _Atoms(NamedTuple):
         yield at, there, len(mine) - at
 
 
+def _nearest_last(text: str, references: Sequence[str]) -> list[str]:
+    """Where references disagree, the one nearest the line is to have the last word."""
+    letters = "".join(text.split())
+    return sorted(references, key=lambda own: distance(letters, "".join(own.split())))[::-1]
+
+
 class _Projector:
     def __init__(self, sources: Sequence[str], language: Language):
         text = " ".join(sources)
@@ -162,6 +168,12 @@ class _Projector:
             if is_source and has_words:  # for its quotes
                 line.texts[at : at + length] = atoms.texts[there : there + length]
 
+    def take_gold_tokens(self, source: str, text: str, references: Sequence[str]) -> str:
+        line = _Atoms.of(text.split(), self.pattern)
+        for reference in _nearest_last(text, references):
+            self._follow_corrections(line, source.split(), reference.split())
+        return "".join(" " * cut + atom for atom, cut in zip(line.texts, line.cuts, strict=True)).lstrip()
+
     def project(self, source: str, text: str, references: Sequence[str]) -> str:
         found = list(self.pattern.finditer(text))
         line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
@@ -170,9 +182,7 @@ class _Projector:
             before.end() < atom.start() and (self.language.spaced or (before[0] + atom[0]).isascii())
             for before, atom in pairwise(found)
         ]
-        # Where references disagree, the one nearest the line has the last word.
-        letters = "".join(text.split())
-        references = sorted(references, key=lambda own: distance(letters, "".join(own.split())))[::-1]
+        references = _nearest_last(text, references)
         for reference in references:
             self._follow(line, spaced, reference, is_source=False)
         self._follow(line, spaced, source, is_source=True)
@@ -196,6 +206,15 @@ def project(
         if sources[i] == lines[i]
         else projector.project(sources[i], lines[i], guides(i) if guides else ())
         for i in (range(len(lines)) if indexes is None else indexes)
+    ]
+
+
+def take_gold_tokens(sources: Sequence[str], lines: Sequence[str], language: Language, guides: Guides) -> list[str]:
+    """Segmented lines as they are, except that a gold correction which one makes gets the gold's tokens."""
+    projector = _Projector(sources, language)
+    return [
+        line if line == source else projector.take_gold_tokens(source, line, guides(index))
+        for index, (source, line) in enumerate(zip(sources, lines, strict=True))
     ]
 
 

@@ -77,6 +77,7 @@ class Scorer:
         as_is: take the lines exactly as they stand, and refuse none for what they say.
         remarks: what to add to each signature's provenance.
         retokenize: respace every line like its source, and not only those that plainly need it.
+        column: the name or number of the output's column, where a hypothesis is a table.
         submission: read hypotheses as entries in a shared task, and say nothing of the gold.
         aligned: each line is known to be the plain answer to its source, so it is at most respaced.
     """
@@ -89,6 +90,7 @@ class Scorer:
         remarks: Mapping[str, Any] | None = None,
         *,
         retokenize: bool = False,
+        column: str | None = None,
         submission: bool = False,
         aligned: bool = False,
     ):
@@ -105,7 +107,12 @@ class Scorer:
                 )
         self.gold, self.remarks, self._submission = gold, remarks or {}, submission
         self._check = partial(
-            check_hypothesis, as_is=as_is, retokenize=retokenize, submission=submission, aligned=aligned
+            check_hypothesis,
+            as_is=as_is,
+            retokenize=retokenize,
+            column=column,
+            submission=submission,
+            aligned=aligned,
         )
         self.metrics = {name: build_metric(name, gold, options.get(name) or {}) for name in names}
         self.signatures = {
@@ -191,7 +198,12 @@ class Scorer:
                 name: {"value": own} for name, own in _by_group(metric, statistics, categories).items()
             }
         samples = significance.bootstrap(metric, statistics, bootstrap) if bootstrap else ()
-        provenance = {"retokenised": checked.retokenised, **metric.provenance(checked), **self.remarks}
+        provenance = {
+            "retokenised": checked.retokenised,
+            **checked.provenance,
+            **metric.provenance(checked),
+            **self.remarks,
+        }
         if bootstrap:
             provenance |= {"bootstrap": bootstrap, "seed": significance.SEED}
         return Score(

@@ -72,6 +72,7 @@ def make_scorer(
     categories: StrPath | Sequence[str] | None = None,
     as_is: bool = False,
     retokenize: bool = False,
+    column: str | int | None = None,
 ) -> Scorer:
     """The scorer that the arguments of `score`, or of its command, ask for."""
     chosen: Mapping[str, Mapping[str, OptionValue]]
@@ -97,7 +98,14 @@ def make_scorer(
         categories = without_blank_end(read_lines(categories))
     if categories is not None:
         loaded.categorise(categories)
-    return Scorer(loaded, share_options(chosen, options), as_is, remarks, retokenize=retokenize)
+    return Scorer(
+        loaded,
+        share_options(chosen, options),
+        as_is,
+        remarks,
+        retokenize=retokenize,
+        column=None if column is None else str(column),
+    )
 
 
 def score_files(
@@ -123,6 +131,7 @@ def score(
     categories: StrPath | Sequence[str] | None = None,
     as_is: bool = False,
     retokenize: bool = False,
+    column: str | int | None = None,
     bootstrap: int = 0,
     sentences: bool = False,
     system: str | None = None,
@@ -131,8 +140,8 @@ def score(
     """Score one system's output against a task, a gold file, or sources with references.
 
     Args:
-        hypotheses: a file, or a list with one hypothesis for each sentence. For detection, a hypothesis
-            may be a list of token labels, or one flag.
+        hypotheses: a file of lines, JSON, JSON Lines, CSV or essays; or a list with one string or record
+            for each sentence. For detection, a hypothesis may be a list of token labels, or one flag.
         metric: one metric's name, or several. The default is the task's, M² with `gold`, and GLEU+ with
             `references`.
         gold: the path of an M2, label or CGED file, a `Gold`, or Examples.
@@ -145,6 +154,7 @@ def score(
         categories: each sentence's category, or a file of them. They then make up `by_type`.
         as_is: take the hypotheses exactly as they stand, as the official tools do.
         retokenize: respace every line like its source, and not only those that plainly need it.
+        column: the name or number of the output's column in a table, if several could be it.
         bootstrap: the number of resamples for a 95% interval and paired tests, such as 1000.
         sentences: whether to add each sentence's figures.
         system: the name in the result. The default is the file's.
@@ -168,6 +178,7 @@ def score(
         categories=categories,
         as_is=as_is,
         retokenize=retokenize,
+        column=column,
     )
     if isinstance(hypotheses, str | PathLike):
         system, hypotheses = system or Path(hypotheses).name, read_lines(hypotheses)

@@ -4,6 +4,7 @@ import pytest
 
 from gec_hub.core import InputError
 from gec_hub.formats.lines import read_lines
+from gec_hub.formats.m2 import parse_m2
 from gec_hub.metrics import Gold, Scorer, check_hypothesis
 from gec_hub.sample import FOLDER
 
@@ -55,3 +56,12 @@ def test_a_submission_takes_no_tokens_from_the_gold():
     organiser = Scorer(gold, "m2", submission=True).check(lines)["text"]
     assert organiser == check_hypothesis(gold.sources, lines, submission=True)
     assert organiser.hypotheses == ["He is well-known , I know ."]
+
+
+def test_without_spaces_every_submission_takes_the_gold_tokens(m2):
+    gold = Gold.from_blocks(parse_m2(m2("我们 喜欢 喝 咖啡 。", (3, 4, "绿 茶")).split("\n")))
+    scorer = Scorer(gold, "m2", submission=True)
+    for line in ("我们喜欢喝绿茶。", "我们 喜欢 喝 绿茶 。"):
+        result = scorer.score([line])
+        assert result.main.value == 1
+        assert result.notes == check_hypothesis(gold.sources, [line], submission=True).notes
