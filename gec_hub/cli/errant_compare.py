@@ -5,9 +5,13 @@ ChERRANT's files are recognised, and compared as ChERRANT does.
 
 import argparse
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from gec_hub.cli.output import add_json_option, print_json
 from gec_hub.formats.lines import read_lines
+
+if TYPE_CHECKING:
+    from gec_hub.metrics import Gold
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,21 +37,28 @@ def _cells(figures: Mapping[str, float]) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> None:
-    from gec_hub.metrics import Gold, Scorer
+    from gec_hub.metrics import Gold
+
+    gold = Gold.from_m2(args.ref)
+    compare(args, gold, read_lines(args.hyp), unspaced=any(block.targets for block in gold.blocks))
+
+
+def compare(args: argparse.Namespace, gold: "Gold", lines: list[str], unspaced: bool) -> None:
+    from gec_hub.metrics import Scorer
     from gec_hub.metrics.errant.compare import MODES
 
-    gold, mode = Gold.from_m2(args.ref), args.mode or "cs"
+    mode = args.mode or "cs"
     options = {
         "beta": args.beta,
         "mode": mode,
         "size": args.size,
         "exclude": args.filt,
         "category": args.cat or 3,
-        "unspaced": any(block.targets for block in gold.blocks),
+        "unspaced": unspaced,
         "retype": False,
     }
     scorer = Scorer(gold, {"errant": options}, args.as_is)
-    result = scorer.score(read_lines(args.hyp), args.hyp, sentences=args.verbose)
+    result = scorer.score(lines, args.hyp, sentences=args.verbose)
     if args.json:
         return print_json(result.to_dict())
     score, title, f = result.main, f" {MODES[mode]} ", f"F{args.beta}"

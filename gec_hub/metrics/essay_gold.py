@@ -12,7 +12,7 @@ from gec_hub.metrics.retokenize import apply_tokenizer, language_of
 def essay_gold(
     lines: Sequence[str], name: StrPath | None, refs: Sequence[StrPath], language: str | None
 ) -> Gold:
-    """Each essay is tokenised and becomes one source. A file of references may lack essays that another has."""
+    """Each essay is tokenised and becomes one source. A file of references may lack some."""
     essays = parse_essays(lines, name)
     language = language or language_of(list(essays.values()))
     sources, columns = apply_tokenizer(language, list(essays.values())), []

@@ -66,7 +66,8 @@ class Gold:
         self.given_blocks: list[Block] | None = None
         self.given_text: list[list[str]] | None = None
         self.categories: Sequence[str] | None = None
-        self.diagnoses: list[Sequence[Diagnosis]] | None = None
+        self.diagnoses: list[Sequence[Diagnosis] | None] | None = None
+        self.spellings: list[list[tuple[int, str]]] | None = None
         self.ids: list[str] | None = None
         self.year = 2016
         self._notes: list[str] = []
@@ -180,7 +181,7 @@ class Gold:
     @classmethod
     def from_cged(
         cls,
-        truth: Mapping[str, Sequence[Diagnosis]],
+        truth: Mapping[str, Sequence[Diagnosis] | None],
         sources: Mapping[str, str] | Sequence[str] | None = None,
         year: int = 2016,
     ) -> "Gold":

@@ -9,8 +9,10 @@ from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.formats.m2 import parse_m2
 from gec_hub.formats.mucgec import UNANNOTATABLE, parse_rows
+from gec_hub.formats.multigec import is_essays
 from gec_hub.formats.sighan import is_sighan
 from gec_hub.metrics import cged, sighan
+from gec_hub.metrics.essay_gold import essay_gold
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import match_lines, to_flag, without_blank_end
 from gec_hub.metrics.retokenize import apply_tokenizer, tokenizer_for
@@ -91,6 +93,8 @@ def load_gold(
     sources = without_blank_end(lines or ())
     if not sources:
         raise InputError("there are no sentences in this file", source)
+    if is_essays(sources):
+        return essay_gold(sources, source, refs, language)
     if not refs:
         return Gold(sources, source, language)
     columns = [match_lines(sources, read_lines(path), path) for path in refs]

@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from gec_hub.core import InputError, LimitError, apply_to_tokens, token_labels
-from gec_hub.formats.cged import parse_cged, to_diagnoses
+from gec_hub.formats import cged, sighan
 from gec_hub.formats.labels import parse_labels
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.m2 import Block, parse_m2, to_example
@@ -42,6 +42,8 @@ class Checked(NamedTuple):
     """The edits, where the hypothesis was an M2 file."""
     provenance: Mapping[str, str | int] = MappingProxyType({})
     """For the signature: the file's form, and how many answers were unwrapped."""
+    spellings: Sequence[sighan.Spellings] | None = None
+    """The changes, where it was a SIGHAN result file."""
 
 
 class _Job(NamedTuple):
@@ -323,25 +325,6 @@ def _check_flags(job: _Job, given: Given) -> Checked:
     return Checked([to_flag(flag, name, number) for number, flag in enumerate(given, 1)])
 
 
-def _check_cged(ids: Sequence[str], given: Any, name: Name) -> Checked:
-    if not isinstance(given, Mapping) and not all(isinstance(item, str) for item in given):
-        if len(given) != len(ids):
-            raise InputError(
-                f"there are answers for {len(given)} units, and the test set has {len(ids)}", name
-            )
-        return Checked([to_diagnoses(errors) for errors in given])
-    answers = given if isinstance(given, Mapping) else parse_cged(given, name)
-    if missing := [unit for unit in ids if unit not in answers]:
-        raise InputError(
-            f"no answer for {len(missing)} of {len(ids)} units, the first being {missing[0]}; "
-            "write `ID, correct` for a unit without errors",
-            name,
-        )
-    if extra := len(answers.keys() - ids):
-        raise InputError(f"{extra} of its IDs are not in the test set; is it a run on another one?", name)
-    return Checked([answers[unit] for unit in ids])
-
-
 def check_hypothesis(
     sources: Sequence[str],
     lines: Given,
@@ -379,7 +362,10 @@ def check_hypothesis(
     if isinstance(lines, str):
         raise InputError("give a list with one hypothesis for each source, not one string", name)
     if kind == "cged":
-        return _check_cged(ids or (), lines, name)
+        return Checked(cged.answers_for(ids or (), lines, name))
+    if kind == "text" and ids and sighan.is_result(lines, ids):
+        spellings = sighan.answers_for(ids, lines, name)
+        return Checked(list(map(sighan.respelled, sources, spellings)), spellings=spellings)
     check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
     language = language if language and not submission else language_of(sources)
     job = _Job(sources, name, as_is, guides, submission, language, retokenize, aligned, sparse, ids, column)

@@ -209,7 +209,9 @@ def project(
     ]
 
 
-def take_gold_tokens(sources: Sequence[str], lines: Sequence[str], language: Language, guides: Guides) -> list[str]:
+def take_gold_tokens(
+    sources: Sequence[str], lines: Sequence[str], language: Language, guides: Guides
+) -> list[str]:
     """Segmented lines as they are, except that a gold correction which one makes gets the gold's tokens."""
     projector = _Projector(sources, language)
     return [

@@ -8,7 +8,7 @@ from pathlib import Path
 from gec_hub.core import Example, InputError, Result
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.metrics import Gold, Scorer, load_gold
-from gec_hub.metrics.gold_input import make_gold
+from gec_hub.metrics.gold_input import gold_of_rows, make_gold
 from gec_hub.metrics.hypothesis import without_blank_end
 from gec_hub.metrics.registry import metric_options, share_options
 from gec_hub.metrics.scorer import default_metric
@@ -16,7 +16,7 @@ from gec_hub.tasks import get_task
 from gec_hub.text import language_code
 
 OptionValue = bool | int | float | str | StrPath | Sequence[str] | None
-GivenGold = StrPath | Gold | Iterable[Example]
+GivenGold = StrPath | Gold | Iterable[Example] | Iterable[Mapping[str, object]]
 
 
 def task_scorer(
@@ -43,7 +43,7 @@ def _gold(
     if isinstance(gold, Gold):
         return copy(gold).in_language(language)
     if gold is not None and not isinstance(gold, str | PathLike):
-        return Gold.from_examples(gold, language)
+        return gold_of_rows(metric, gold, language)
     source = sources if isinstance(sources, str | PathLike) else None
     if gold is not None:
         return load_gold(metric, gold, source, (), as_is, language)
@@ -144,7 +144,7 @@ def score(
             for each sentence. For detection, a hypothesis may be a list of token labels, or one flag.
         metric: one metric's name, or several. The default is the task's, M² with `gold`, and GLEU+ with
             `references`.
-        gold: the path of an M2, label or CGED file, a `Gold`, or Examples.
+        gold: the path of an M2, label or CGED file, a `Gold`, Examples, or a split from `load_dataset`.
         sources: the uncorrected sentences, or their file. A metric without references needs nothing else.
         references: one entry for each sentence; or, if `sources` is a file, the reference files. An entry
             is a reference, a list of them, each annotator's edits, an M2 block, token labels or a flag.

@@ -100,7 +100,7 @@ WRAPPINGS = {
     "remark": "{2} (I have fixed the grammar and kept the meaning.)",
     "echo": "Original: {1} Corrected: {2}",
     "escaped breaks": "Of course.\\n\\n{2}\\n\\nLet me know if you need more.",
-    "several lines": "Corrected sentence:\n\n```text\n{2}\n```\n\nChanges:\n- Fixed the grammar.\n- Kept the rest.",
+    "several lines": "Corrected sentence:\n\n```text\n{2}\n```\n\nChanges:\n- Fixed it.\n- Kept the rest.",
     "reasoning on lines": "<think>\nThe sentence is:\n{1}\n</think>\n\n{2}",
     "double spacing": "{2}\n",
 }

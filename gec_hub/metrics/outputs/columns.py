@@ -5,7 +5,7 @@ Columns are told by what they hold. Their names only keep a reference or a sourc
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from gec_hub.core import InputError, LimitError
@@ -92,14 +92,14 @@ class _Reader:
 
     def by_id(self, given: Sequence[str]) -> list[int]:
         """The row of each source. Without the gold's ids, they number the sentences from 0 or from 1."""
-        wanted: Sequence[str | int]
-        own: Sequence[str | int]
+        wanted: Sequence[Hashable]
+        own: Sequence[Hashable]
         if self.ids and not set(self.ids).isdisjoint(given):
             wanted, own = self.ids, given
         else:
             numbers = [_number(cell) for cell in given]
             wanted, own = range(min(numbers), min(numbers) + len(self.sources)), numbers
-        rows: dict[str | int, int] = {}
+        rows: dict[Hashable, int] = {}
         known = set(wanted)
         for row, id in enumerate(own):
             if id not in known:
@@ -107,9 +107,8 @@ class _Reader:
             if rows.setdefault(id, row) != row:
                 raise self.error("an earlier row has this id too; keep one answer for each sentence", row)
         if missing := [id for id in wanted if id not in rows]:
-            raise self.error(
-                f"there are {len(rows)} rows for {len(wanted)} sentences, and the first id without one is {missing[0]}"
-            )
+            count = f"there are {len(rows)} rows for {len(wanted)} sentences"
+            raise self.error(f"{count}, and the first id without one is {missing[0]}")
         return [rows[id] for id in wanted]
 
     def by_source(self, cells: Column, order: Sequence[int]) -> list[int | None]:
@@ -150,15 +149,10 @@ class _Reader:
         texts = {key: [cells[row] or "" for row in rows] for key, cells in self.columns.items()}
         kept = {key: (Counter(atoms(" ".join(cells))) & wanted).total() for key, cells in texts.items()}
         others = [key for key in texts if key != source and (_OUTPUT.search(key) or not _SOURCE.search(key))]
-        if (
-            source
-            and not _SOURCE.search(source)
-            and 3 * max(map(kept.__getitem__, others), default=0) <= kept[source]
-        ):
-            if not any(map(_OUTPUT.search, others)) and len(self.columns) - 1 <= sum(
-                map(self._is_short, others)
-            ):
-                return [source]  # A system that changes nearly nothing looks like the sources.
+        # A system that changes nearly nothing looks like the sources, but has no other text beside it.
+        rivals = [key for key in others if _OUTPUT.search(key) or 3 * kept[key] > kept[source or key]]
+        if source and not _SOURCE.search(source) and not rivals:
+            return [source]
         best = max(map(kept.__getitem__, others), default=0)
         found = [key for key in others if kept[key] >= 0.75 * best]
         found = [key for key in found if _OUTPUT.search(key) or not _REFERENCE.search(key)] or found
@@ -169,9 +163,6 @@ class _Reader:
 
         found = [key for key in found if not is_prompt(key)] or found
         return list({tuple(texts[key]): key for key in reversed(found)}.values())[::-1]
-
-    def _is_short(self, key: str) -> bool:
-        return all(" " not in (cell or "") for cell in self.columns[key])
 
 
 def _number(id: str) -> int:

@@ -11,8 +11,6 @@ from gec_hub.metrics.outputs.columns import read_answers
 from gec_hub.metrics.outputs.essays import in_source_order
 
 _TITLES = {"json": "JSON", "jsonl": "JSON Lines", "csv": "CSV", "tsv": "tab-separated text"}
-_UNANSWERED = "!"
-"""What MultiGEC's scorer puts for an essay that a system left out."""
 
 
 class Output(NamedTuple):
@@ -28,14 +26,11 @@ def _by_essay_id(lines: Sequence[str], ids: Sequence[str] | None, name: StrPath 
     if not ids:
         return Output(list(essays.values()), "multigec", ("read as MultiGEC's essays",))
     missing = multigec.missing_ids(essays, ids, name)
-    notes = (
-        [
-            f"no answer for {len(missing)} of {len(ids)} essays, the first being {missing[0]}; each counts as deleted"
-        ]
-        if missing
-        else []
-    )
-    return Output([essays.get(id, _UNANSWERED) for id in ids], "multigec", tuple(notes))
+    lines = [essays.get(id, "") for id in ids]
+    if not missing:
+        return Output(lines, "multigec")
+    note = f"no answer for {len(missing)} of {len(ids)} essays, the first being {missing[0]}"
+    return Output(lines, "multigec", (note,))
 
 
 def _rearranged(sources: Sequence[str], output: Output) -> Output:
@@ -67,6 +62,7 @@ def read_output(
     With `rearrange`, a file of replies or essays is cut into one piece for each source.
     """
     lines: Sequence[str] = [line for line in given if isinstance(line, str)]
+    table: records.Table | None
     if isinstance(given, Mapping) or len(lines) < len(given):
         table = records.from_python(given if isinstance(given, Mapping) else list(given), len(sources))
     else:

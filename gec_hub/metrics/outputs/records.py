@@ -43,7 +43,7 @@ def _flat(value: object, path: str = "", depth: int = 0) -> Iterator[tuple[str, 
 
 
 def _rows(value: object, count: int) -> list[Cells]:
-    """A list of records, an object of columns, or records by key. Other fields beside them are passed over."""
+    """A list of records, an object of columns, or records by key. Fields beside them are passed over."""
     if isinstance(value, Mapping):
         lists = {key: own for key, own in value.items() if isinstance(own, list | tuple)}
         inner = {key: own for key, own in value.items() if isinstance(own, Mapping) and len(own) == count}
@@ -73,15 +73,16 @@ def from_python(given: object, count: int) -> Table:
 
 def _from_json(lines: Sequence[str], count: int, name: StrPath | None) -> Table:
     decoder, text = json.JSONDecoder(strict=False), "\n".join(lines)
-    values, at, line, starts = [], 0, 1, []
+    values, numbers, previous, at, line = [], [], 0, 0, 1
     try:
         # One value after another serves JSON, JSON Lines, and indented records alike.
         while found := _VALUE.search(text, at):
             start = found.start()
-            line += text.count("\n", starts[-1][0] if starts else 0, start)
+            line += text.count("\n", previous, start)
             value, at = decoder.raw_decode(text, start)
             values.append(value)
-            starts.append((start, line))
+            numbers.append(line)
+            previous = start
     except json.JSONDecodeError as error:
         raise InputError(
             f"this JSON is damaged or cut off ({error.msg}); write it again", name, error.lineno
@@ -90,7 +91,7 @@ def _from_json(lines: Sequence[str], count: int, name: StrPath | None) -> Table:
         raise LimitError("this JSON is nested too deeply, or has too long a number", name, line) from None
     if len(values) == 1:
         return Table("json", _rows(values[0], count))
-    return Table("jsonl", [dict(_flat(value)) for value in values], [line for _, line in starts])
+    return Table("jsonl", [dict(_flat(value)) for value in values], numbers)
 
 
 def _is_json_strings(sources: Sequence[str], lines: Sequence[str]) -> bool:

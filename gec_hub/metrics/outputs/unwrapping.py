@@ -14,7 +14,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from os.path import commonprefix
 from typing import NamedTuple
 
 from gec_hub.metrics.outputs.likeness import Likeness, atoms, letters
@@ -190,15 +189,20 @@ def _without_numbers(sources: Sequence[str], replies: Sequence[str]) -> Sequence
     return [reply[match.end() :] for reply, match in zip(replies, matches, strict=True) if match]
 
 
+def _common_start(texts: Sequence[str]) -> str:
+    first, last = min(texts), max(texts)
+    return next((first[:at] for at, char in enumerate(first) if char != last[at]), first)
+
+
 def _without_template(sources: Sequence[str], replies: Sequence[str]) -> Sequence[str]:
     """The replies less the words that every one of them, and no source, begins and ends with."""
     if len(set(sources[:50])) < 5:
         return replies
     # The first replies show at no cost that most files have no template.
     for sample in (replies[:8], replies):
-        head = re.match(r".*[^\w\\]|", commonprefix(list(sample)), re.DOTALL)
+        head = re.match(r".*[^\w\\]|", _common_start(sample), re.DOTALL)
         tail = re.fullmatch(
-            r"\w*[\s.!?…。！？]*(.*)", commonprefix([r[::-1] for r in sample])[::-1], re.DOTALL
+            r"\w*[\s.!?…。！？]*(.*)", _common_start([r[::-1] for r in sample])[::-1], re.DOTALL
         )
         opening, closing = head[0] if head else "", tail[1] if tail else ""
         if not (opening.strip() or closing.strip()):
