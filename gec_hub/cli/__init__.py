@@ -26,6 +26,7 @@ from gec_hub.core.version import __version__
 VERBS = {
     "Score": {
         "score": "score system outputs against a gold file, references or a named task",
+        "evaluate": "run correctors or detectors on benchmarks, and score them",
         "annotate": "write the edits between sources and corrections as M2",
         "combine": "combine several systems' outputs by voting on edits, or by minimum Bayes risk",
         "check": "find what is wrong with a gold file",
@@ -56,6 +57,8 @@ VERBS = {
         "m2scorer": "the NUS M² scorer's flags and output",
         "errant_parallel": "ERRANT's annotator's flags and output",
         "errant_compare": "ERRANT's comparer's flags and output",
+        "parallel_to_m2": "ChERRANT's annotator's flags and output",
+        "compare_m2_for_evaluation": "ChERRANT's comparer's flags and output",
         "gleu": "JFLEG's GLEU+ script's flags and output",
     },
 }
@@ -74,7 +77,7 @@ _BRIEF = {
 
 def _root_parser() -> argparse.ArgumentParser:
     sections = [
-        "\n".join([f"{title}:", *(f"  {verb:<17}{summary}" for verb, summary in group.items())])
+        "\n".join([f"{title}:", *(f"  {verb:<15}  {summary}" for verb, summary in group.items())])
         for title, group in VERBS.items()
     ]
     parser = argparse.ArgumentParser(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from gec_hub.cli import mine
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json, print_table
 from gec_hub.cli.own_files import DATA, add_file_options, file_options
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     overlap = action("overlap", _overlap, "find test sentences in training data")
     overlap.add_argument("--train", nargs="+", action="extend", required=True, metavar="DATA", help=DATA)
     overlap.add_argument("--test", required=True, metavar="DATA", help=DATA)
+    mine.add_arguments(action("mine", mine.run, "find real fixes and clean text in a Git history"))
     for reading in (show, sources, export, overlap):
         reading.add_argument("--data-dir", help="the corpus, unpacked or not, or a folder above it")
 

@@ -64,7 +64,7 @@ def _sample(chunk: bytes) -> bytes:
     return lines.removesuffix(b"\n") if len(lines) % 2 else lines  # In UTF-16, LF is half of a character.
 
 
-@lru_cache(maxsize=1)  # A table is read in several passes, and its encoding is reported once.
+@lru_cache(maxsize=16)  # A table is read in several passes, and its encoding is reported once.
 def _encoding(sample: bytes, name: StrPath | None) -> str:
     """Valid UTF-8 is UTF-8, however odd its text, so no threshold may rule it out."""
     from charset_normalizer import from_bytes
@@ -126,19 +126,6 @@ class Text:
             line += error.object.count(b"\n", 0, error.start)
             message = f"this is not {ENCODINGS[self.encoding]} text; {_REMEDY}"
             raise InputError(message, self.name, line) from None
-
-
-def decode(data: bytes, name: StrPath | None, first_line: int = 1) -> str:
-    """`data` as text, with any BOM kept."""
-    try:
-        text = data.decode()
-        fault = 0 if first_line == 1 and "\0" in text[:2] else -1  # UTF-16 without a BOM decodes too
-    except UnicodeDecodeError as error:
-        fault = error.start
-    if fault >= 0:
-        line = first_line + data.count(b"\n", 0, fault)
-        raise InputError("this is not UTF-8 text; save the file as plain text in UTF-8", name, line)
-    return text
 
 
 def encoding_of(path: StrPath) -> str:
