@@ -29,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("systems", nargs="+", metavar="[NAME=]SYSTEM", help="a shipped model, a folder or a Hub id")
     add_data_options(parser, required=True)
-    add("--raw", action="store_true", help="give untokenised text, through all that `gec-hub correct` does")
+    add(
+        "--raw",
+        action=argparse.BooleanOptionalAction,
+        help="give untokenised text, through all that `gec-hub correct` does",
+    )
     add(
         "--set",
         action="append",

@@ -42,7 +42,7 @@ def evaluate(  # type: ignore[overload-overlap]
     *,
     metric: str | Sequence[str] = (),
     data_dir: StrPath | None = None,
-    raw: bool = False,
+    raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
     **options: Any,
@@ -54,7 +54,7 @@ def evaluate(
     *,
     metric: str | Sequence[str] = (),
     data_dir: StrPath | None = None,
-    raw: bool = False,
+    raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
     **options: Any,
@@ -65,7 +65,7 @@ def evaluate(
     *,
     metric: str | Sequence[str] = (),
     data_dir: StrPath | None = None,
-    raw: bool = False,
+    raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
     **options: Any,
@@ -79,7 +79,7 @@ def evaluate(
         metric: The metrics to use in place of the data's own.
         data_dir: A folder above the corpora. The default is `$GEC_HUB_DATA`.
         raw: Give each sentence as untokenised text, through all that `gec-hub correct` does to a document.
-            By default a system gets the benchmark's tokens, as in published work.
+            By default a system gets the benchmark's tokens, as in published work, unless it holds Markdown.
         bootstrap: The number of resamples for intervals and paired tests.
         out: A folder of runs that keeps each output, for `gec-hub table`.
         **options: Options of `gec_hub.load`, for the systems that are given by name.

@@ -62,6 +62,11 @@ def corpus_of(name: str) -> Corpus | None:
     return CORPORA.get(TASKS[name].corpus[0] if name in TASKS else name.partition(":")[0])
 
 
+def holds_markdown(name: str) -> bool:
+    corpus = corpus_of(name)
+    return corpus is not None and corpus.markdown
+
+
 def short_name(name: str) -> str:
     """For tables, logs and cards, which never show the user's folders."""
     return Path(name).name
@@ -91,10 +96,14 @@ def open_benchmark(
     name: str,
     data_dir: StrPath | None = None,
     metrics: Sequence[str] = (),
-    raw: bool = False,
+    raw: bool | None = None,
     **options: Any,
 ) -> Benchmark:
-    """Named data with its own metrics, or with `metrics`. `options` are those of `read_named`."""
+    """Named data with its own metrics, or with `metrics`. `options` are those of `read_named`.
+
+    By default it is `raw` if its sentences hold Markdown, which no system is meant to see.
+    """
+    raw = holds_markdown(name) if raw is None else raw
     if task := TASKS.get(name):
         return Benchmark.from_task(
             task, data_dir, {metric: task.metrics.get(metric, {}) for metric in metrics}, raw

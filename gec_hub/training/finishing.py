@@ -11,7 +11,7 @@ from gec_hub.training.tuning import choose, measure
 
 logger = logging.getLogger(__name__)
 
-_BOOTSTRAP = 1000
+BOOTSTRAP = 1000
 
 
 class Outcome(NamedTuple):
@@ -46,7 +46,7 @@ def tune_and_test(system: Predictor, recipe: Recipe, data: RunData) -> Outcome:
     scored = {}
     for name, thresholds in chosen.items():
         if tests := [test for test in data.tests if test.spec.setting == name]:
-            [found] = measure(system, tests, [{**chosen[None], **thresholds}], _BOOTSTRAP)
+            [found] = measure(system, tests, [{**chosen[None], **thresholds}], BOOTSTRAP)
             scored |= dict(zip(tests, found, strict=True))
     results += [_labelled(scored[test], recipe, "test", test.spec.setting) for test in data.tests]
     named = {name: thresholds for name, thresholds in chosen.items() if name}

@@ -58,6 +58,8 @@ class Source(Section):
     """The path of clean text, raw or tokenised."""
     wrong: bool = Field(default=False, exclude_if=lambda wrong: not wrong)
     """The text is not clean, but nobody has marked its errors. Each sentence is flagged whole."""
+    markdown: bool | None = None
+    """The model is shown the sentences as `gec-hub correct` shows Markdown. A named corpus has a default."""
     min_tokens: PositiveInt = 1
     max_tokens: PositiveInt = 1_000_000
     """Sentences outside these lengths are left out."""
@@ -111,8 +113,8 @@ class Evaluation(Source):
     at_most: float | None = None
     at_least: float | None = None
     """Limits on the figure, which selection keeps before it looks at the sum."""
-    raw: bool = False
-    """Give the model untokenised text, through all that `gec-hub correct` does."""
+    raw: bool | None = None
+    """Give the model untokenised text, through all that `gec-hub correct` does. By default, as `markdown`."""
     setting: str | None = None
     """For a test set: the named setting to score, in place of the default one."""
 

@@ -54,7 +54,11 @@ def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
     if not isinstance(record, dict):
         raise InputError("a recipe is a YAML mapping, with at least family, language and stages", path)
     check_format(record.get("format"), RECIPE_FORMAT, "recipe", path)
-    record = {"name": path.stem, **record}
+    return make_recipe({"name": path.stem, **record}, overrides, name)
+
+
+def make_recipe(record: dict[str, Any], overrides: Sequence[str] = (), name: StrPath | None = None) -> Recipe:
+    """`name` says where the record is from, in errors."""
     for override in overrides:
         record = _override(record, override)
     return validated(Recipe, record, name)

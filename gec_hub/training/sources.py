@@ -12,18 +12,20 @@ import numpy as np
 from gec_hub import corpora
 from gec_hub.core import Edit, Example, InputError, Reference, Unit
 from gec_hub.corpora.overlap import HeldOut
+from gec_hub.documents import as_read
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.models.family import Pair
 from gec_hub.noise import Noiser
 from gec_hub.noise.clean import sentences_in
-from gec_hub.tasks.naming import is_named, read_named, short_name
+from gec_hub.tasks.naming import holds_markdown, is_named, read_named, short_name
 from gec_hub.tasks.pairs import aligned, as_correct, correction, is_wrong, tokens
-from gec_hub.text import get_language
+from gec_hub.text import Language, get_language
 from gec_hub.training.recipe import Source
 from gec_hub.training.spool import Spool
 
 _WHAT_IS_READ = {
-    "corpus", "config", "split", "file_options", "filter", "text", "wrong", "min_tokens", "max_tokens"
+    "corpus", "config", "split", "file_options", "filter", "text", "wrong", "markdown",
+    "min_tokens", "max_tokens"
 }  # fmt: skip
 _CORRECTION = -1
 """In place of a reference's number: the example's correction, as a correct sentence."""
@@ -35,6 +37,23 @@ def label(source: Source) -> str:
     name = source.name or " ".join(filter(None, words))
     whole = source.name or source.part == (0, 1)
     return name if whole else f"{name} [{source.part[0]:g}, {source.part[1]:g})"
+
+
+def is_markdown(source: Source) -> bool:
+    return holds_markdown(source.corpus or "") if source.markdown is None else source.markdown
+
+
+def _as_read(example: Example, language: Language) -> Example:
+    """Where that changes the text, gold edits no longer fit, and the two sides are aligned afresh."""
+    if example.unit == "word":
+        return example
+    texts = [example.source, *map(example.corrected, example.references)]
+    source, *corrected = shown = [as_read(text, language) for text in texts]
+    return (
+        example
+        if shown == texts
+        else example._replace(source=source, references=tuple(map(Reference, corrected)))
+    )
 
 
 def _hash(text: str) -> float:
@@ -150,8 +169,10 @@ class Reader:
             raise InputError(f"{label(source)} has only blank sentences")
         return Pairs(pairs, noiser, digest.hexdigest(), overlap)
 
-    def examples(self, source: Source) -> list[Example]:
-        """For evaluation: any noise is drawn once."""
+    def examples(self, source: Source, raw: bool = False) -> list[Example]:
+        """For evaluation: any noise is drawn once. With `raw`, a corpus without noise keeps its Markdown."""
+        if raw and source.corpus and source.noise is None:
+            source = source.model_copy(update={"markdown": False})
         noiser, read = self._noiser(source), self._open(source)
         examples = [read.examples[number] for number in read.select(source).tolist()]
         if source.corrected:
@@ -161,6 +182,10 @@ class Reader:
             return examples
         targets = (aligned(example, example.references[0], self.unit)[1] for example in examples)
         return [noiser.example(target, f"held out {index}") for index, target in enumerate(targets)]
+
+    def places(self, source: Source) -> list[float]:
+        """Where each document falls between 0 and 1, in order. `part` is a span of these."""
+        return np.unique(self._open(source).places).tolist()
 
     def _noiser(self, source: Source) -> Noiser | None:
         if source.noise is None:
@@ -190,7 +215,8 @@ class Reader:
         """A sentence's document is its line, since where a line is cut depends on `max_tokens`."""
         language = self.language
         for number, line in enumerate(iter_lines(self._path(name)), 1):
-            for words in sentences_in(line, language.code, source.min_tokens, source.max_tokens):
+            prose = as_read(line.partition("\t")[0], language) if source.markdown else line
+            for words in sentences_in(prose, language.code, source.min_tokens, source.max_tokens):
                 text = language.separator.join(words)
                 flags = (Edit(0, len(words), None),) if source.wrong else ()
                 example = Example(str(number), text, (Reference(text, flags),), language.code, language.unit)
@@ -202,15 +228,17 @@ class Reader:
         if not is_named(name) and self._path(name).exists():
             name, options["language"] = str(self._path(name)), self.language.code
         examples = read_named(name, self.data_dir, config=source.config, split=source.split, **options)
-        measured = source.model_fields_set & {"min_tokens", "max_tokens"}
+        measured, markdown = source.model_fields_set & {"min_tokens", "max_tokens"}, is_markdown(source)
         for example in corpora.prepare(examples, **source.filter.model_dump()) if source.filter else examples:
             if example.language != self.language.code:
                 raise InputError(
                     f"{label(source)} is in {example.language}, but the recipe is for {self.language.code}"
                 )
+            document = str(example.metadata.get("document") or example.source)
+            example = _as_read(example, self.language) if markdown else example
             if measured and not (
                 source.min_tokens <= len(tokens(example.source, example, self.unit)) <= source.max_tokens
             ):
                 continue
             if example.references:
-                yield example, str(example.metadata.get("document") or example.source)
+                yield example, document

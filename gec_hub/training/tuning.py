@@ -8,8 +8,9 @@ from gec_hub.core import Corrector, Edit, InputError, Result
 from gec_hub.models.predictor import Predictor, Thresholds
 from gec_hub.tasks import get_task
 from gec_hub.tasks.benchmark import Benchmark, Output
+from gec_hub.tasks.naming import holds_markdown
 from gec_hub.training.recipe import Evaluation
-from gec_hub.training.sources import Reader, label
+from gec_hub.training.sources import Reader, is_markdown, label
 
 _Known = dict[tuple[str, ...], Sequence[list[Edit]]]
 
@@ -18,13 +19,16 @@ class Criterion:
     """A validation or test set, with the figure that the recipe takes from it."""
 
     def __init__(self, spec: Evaluation, reader: Reader):
-        self.spec = spec
+        self.spec, raw = (
+            spec,
+            (holds_markdown(spec.task) if spec.task else is_markdown(spec)) if spec.raw is None else spec.raw,
+        )
         if spec.task:
-            self.benchmark = Benchmark.from_task(get_task(spec.task), reader.data_dir, spec.metrics, spec.raw)
+            self.benchmark = Benchmark.from_task(get_task(spec.task), reader.data_dir, spec.metrics, raw)
             self.benchmark.name = spec.name or spec.task
         else:
             self.benchmark = Benchmark.from_examples(
-                label(spec), reader.examples(spec), spec.metrics, reader.unit, spec.raw
+                label(spec), reader.examples(spec, raw), spec.metrics, reader.unit, raw
             )
         name = self.benchmark.name
         if self.benchmark.language != reader.language:

@@ -1,5 +1,9 @@
 """Running correctors and detectors on benchmarks."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 import gec_hub
@@ -125,3 +129,15 @@ def test_each_system_runs_on_the_tasks_in_its_language(pairs):
 def test_mistakes_are_named(system, options, message):
     with pytest.raises(InputError, match=message):
         evaluate(system, GOLD, **options)
+
+
+def test_the_command_needs_no_torch(pairs):
+    code = (
+        "import sys; from gec_hub.cli import main; main(sys.argv[1:]);"
+        "assert not {'torch', 'transformers', 'datasets'} & set(sys.modules)"
+    )
+    command = ["evaluate", "mine=spelling-en", "--task", GOLD, "--task", pairs, "--json"]
+    done = subprocess.run([sys.executable, "-c", code, *command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    rows = [(row["system"], row["task"]) for row in map(json.loads, done.stdout.splitlines())]
+    assert rows == [("mine", "gold.m2"), ("mine", "pairs.tsv")]
