@@ -127,10 +127,16 @@ def compare(results: Sequence[Result], *, details: bool = False, baseline: str |
     return Table("Results", "System", systems, columns, signatures, baseline or "the best of its column")
 
 
+def _type_figure(score: Score) -> str:
+    """M² has only recall by type, since the edits that a system proposes have no type."""
+    known = next(iter(score.by_type.values()), {})
+    return next((name for name in ("f", "f1", "recall") if name in known), "value")
+
+
 def _parts(score: Score, by: str) -> Mapping[str, float]:
     if by != BY_TYPE:
         return score.by_group.get(by, {})
-    return {name: figures.get("f", figures.get("f1", 0.0)) for name, figures in score.by_type.items()}
+    return {name: figures[_type_figure(score)] for name, figures in score.by_type.items()}
 
 
 def breakdowns(results: Sequence[Result], by: str) -> list[Table]:
@@ -144,7 +150,8 @@ def breakdowns(results: Sequence[Result], by: str) -> list[Table]:
         }
         if not parts:
             continue
-        title, systems = f"{contest.task}: {contest.first.label} by {by}", list(contest.scores)
+        label = "recall" if by == BY_TYPE and _type_figure(contest.first) == "recall" else contest.first.label
+        title, systems = f"{contest.task}: {label} by {by}", list(contest.scores)
         if by == BY_TYPE:
             # There are dozens of types, so they run down the page.
             columns = [
