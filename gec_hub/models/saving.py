@@ -1,6 +1,7 @@
 """A family's model and tokenizer, to and from a folder or the Hub."""
 
 import json
+import logging
 import shutil
 from pathlib import Path
 from typing import Any, Unpack
@@ -13,6 +14,7 @@ from gec_hub.checkpoints.hub import HubOptions, fetch, hub_options
 from gec_hub.checkpoints.loading import from_hub, load_model, quiet
 from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
+from gec_hub.models import PREDICTORS
 from gec_hub.models.family import Family
 from gec_hub.models.precision import place
 from gec_hub.models.predictor import settle
@@ -20,8 +22,21 @@ from gec_hub.models.sharding import join_processes
 from gec_hub.models.spec import ADAPTER_FOLDER, ModelSpec, Precision
 from gec_hub.models.splitter import TOKENIZER_FILE, Splitter
 
+logger = logging.getLogger(__name__)
+
 _LARGE_VOCABULARY = 150_000
 """An adapter leaves a tokenizer of more subwords in its base, since that would outweigh it."""
+
+
+def _add_graph(config: Any, folder: Path) -> None:
+    """Export a model that is to run in ONNX Runtime."""
+    if config.model_type.removeprefix("gec-") in PREDICTORS and config.precision in ("auto", "int8"):
+        from gec_hub.models.onnx.export import ExportError, export
+
+        try:
+            export(folder)
+        except ExportError as error:
+            logger.warning("%s", error)
 
 
 def save(family: Family, folder: Path) -> None:
@@ -35,6 +50,7 @@ def save_parts(model: Any, tokenizer: Any, folder: Path) -> None:
     # safetensors makes files that only their owner can read.
     for weights in folder.glob("model*.safetensors"):
         shutil.copymode(folder / "config.json", weights)
+    _add_graph(model.config, folder)
 
 
 def _rules(splitter: Splitter) -> tuple[object, ...]:
@@ -75,6 +91,7 @@ def save_adapter(family: Family, adapted: Any, folder: Path, dtype: torch.dtype)
     content = safetensors.torch.save(weights, {"format": "pt"})
     path.unlink()
     path.write_bytes(content)
+    _add_graph(family.config, folder)
 
 
 def load_tokenizer(name: StrPath, config: ModelSpec, **hub: Unpack[HubOptions]) -> Any:

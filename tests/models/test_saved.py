@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -23,16 +22,13 @@ def assert_edits(found, expected):
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("saved")
-    with tarfile.open(HERE / "saved-0.2.0.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder
+def saved(unpack, tmp_path_factory):
+    return unpack(tmp_path_factory.mktemp("saved"))
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_saved_system_gives_the_same_edits(saved, name, monkeypatch):
-    monkeypatch.chdir(saved)  # The adapter's base is the folder `base`.
+    monkeypatch.chdir(saved)
     system = gec_hub.load(name)
     run = system.detect if "detector" in name else system.correct
     assert_edits(run(SAVED[name]["text"]).edits, SAVED[name]["edits"])

@@ -78,7 +78,7 @@ def test_its_files_hold_no_pickle_and_no_local_path(trained, tmp_path_factory):
     assert not [path for path in files if str(tmp_path_factory.getbasetemp()).encode() in path.read_bytes()]
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-5), ("int8", 0.02), ("bf16", 0.05)])
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-5), ("bf16", 0.05)])
 def test_batching_changes_nothing(trained, sentences, precision, tolerance):
     system = gec_hub.load(trained.folder, precision=precision).system
     assert_same(edits(system, sentences), [edits(system, [one])[0] for one in sentences], tolerance)

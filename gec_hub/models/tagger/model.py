@@ -124,7 +124,7 @@ class TaggerModel(EncoderModel):
             self.predictor.prior,
         )
         own = candidates.clamp(min=0)
-        logits = torch.einsum("rse,rste->rst", query, embed(own)) + prior(own).squeeze(-1)
+        logits = (embed(own) @ query.unsqueeze(-1) + prior(own)).squeeze(-1)
         inside, opening = torch.tensor(self.config.replacement_ids, dtype=own.dtype, device=own.device)
         words = query @ embed(inside).T + prior(inside).T
         first = query[:, 0] @ embed(opening).T + prior(opening).T
