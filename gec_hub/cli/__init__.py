@@ -27,6 +27,7 @@ VERBS = {
     "Score": {
         "score": "score system outputs against a gold file, references or a named task",
         "evaluate": "run correctors or detectors on benchmarks, and score them",
+        "table": "turn a folder of runs into a results table",
         "annotate": "write the edits between sources and corrections as M2",
         "combine": "combine several systems' outputs by voting on edits, or by minimum Bayes risk",
         "check": "find what is wrong with a gold file",
