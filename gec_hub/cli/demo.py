@@ -2,10 +2,11 @@
 
 import argparse
 import logging
+from functools import partial
 
 from gec_hub import sample
 from gec_hub.cli.output import add_json_option, print_json
-from gec_hub.formats.lines import read_lines
+from gec_hub.core import GecError, Result
 
 logger = logging.getLogger(__name__)
 
@@ -20,25 +21,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
 
 
-def _score(language: str, as_json: bool) -> None:
+def _print_track(language: str, results: list[Result], as_json: bool) -> None:
     from gec_hub.cli.score_tables import print_results
-    from gec_hub.metrics import Gold, Scorer
 
-    title, metrics = sample.TRACKS[language]
-    folder = sample.FOLDER / language
-    systems = [(path.stem, read_lines(path)) for path in sorted(folder.glob("systems/*.txt"))]
-    results = Scorer(Gold.from_m2(folder / "gold.m2"), metrics).score_all(systems)
     if as_json:
         for result in results:
-            print_json(result._replace(task=f"sample-{language}").to_dict())
+            print_json(result._replace(task=f"sample-{language}", metadata={}).to_dict(samples=False))
     else:
-        print(f"== {title} ==")
+        print(f"== {sample.TRACKS[language][0]} ==")
         print_results(results)
         print()
 
 
 def _correct(as_json: bool) -> None:
-    from gec_hub.core import GecError
     from gec_hub.systems import default
 
     try:
@@ -61,11 +56,9 @@ def run(args: argparse.Namespace) -> None:
     from gec_hub.leaderboard.sample import build_sample
 
     logger.info("The sample's sentences and outputs are model-written, and its gold is model-labelled.")
-    for language in sample.TRACKS:
-        _score(language, args.json)
+    page = build_sample(args.out, partial(_print_track, as_json=args.json)).resolve()
     if not args.no_model:
         _correct(args.json)
-    page = build_sample(args.out).resolve()
     if args.json:
         print_json({"site": str(page)})
     else:

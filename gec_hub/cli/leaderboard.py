@@ -3,12 +3,14 @@
 import argparse
 import logging
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json, print_table
-from gec_hub.core import LANGUAGES, InputError, percent
+from gec_hub.cli.writing import OutputFile
+from gec_hub.core import InputError, percent
 
 if TYPE_CHECKING:
     from gec_hub.leaderboard import Receipt, Rejection
@@ -21,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, add_options, action in [
         ("init", _init_options, _init),
         ("submit", _submit_options, _submit),
+        ("withdraw", _withdraw_options, _withdraw),
         ("build", _build_options, _build),
         ("check", _check_options, _check),
         ("codabench", _codabench_options, _codabench),
@@ -28,24 +31,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         command = add_action(name, action, action.__doc__)
         if name != "check":
             command.add_argument("folder", metavar="DIR", help="the task folder")
+        if name not in ("check", "withdraw"):
             command.add_argument("--data-dir", help="where the corpus of a named task is")
         add_options(command)
 
 
 def _init_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--task", help="a named task, such as conll2014, in place of your own gold")
-    add("--gold", help="your own gold: M2, token labels or a CGED truth file")
-    add("--source", help="your own sources, one a line")
-    add("--ref", action="append", default=[], help="a file of references; repeat for each annotator")
-    add("--metric", action="append", default=[], help="repeatable; the first ranks (default: as in `score`)")
-    add("--lang", choices=LANGUAGES, help="the language of your own gold (default: guessed)")
+    repeatable = partial(add, action="append", default=[])
+    repeatable("--task", help="a named task, such as conll2014, in place of your own gold; repeatable")
+    repeatable("--gold", help="your own gold: M2, token labels or a CGED truth file; repeatable")
+    repeatable("--source", help="your own sources, one a line; repeat in step with --gold")
+    repeatable("--ref", help="a file of references; repeat for each annotator")
+    repeatable("--metric", help="repeatable; the first ranks (default: as in `score`)")
+    repeatable("--lang", metavar="CODE", help="the language of your own gold, or of each (default: guessed)")
+    repeatable("--track", help="a track's name; repeat for each (default: main)")
     add("--title", help="the site's title (default: the folder's name)")
-    add("--track", action="append", default=[], help="a track's name; repeat for each (default: main)")
+    add("--description", metavar="TEXT", help="what the task is, in Markdown")
+    add("--submit-to", metavar="TEXT", help="where teams send their files: an address, a link or Markdown")
     add("--deadline", help="2030-03-01 (to the end of that day, UTC) or 2030-03-01T23:59-12:00")
-    add("--quota", type=int, metavar="N", help="submissions per team and track")
+    add("--quota", type=int, metavar="N", help="per team and track (default: 10 if references are hidden)")
     add("--daily-quota", type=int, metavar="N", help="submissions per team, track and day")
-    add("--public-references", action="store_true", help="show the references and edits on the site")
+    add("--public-sources", action="store_true", help="offer the sources and the kit on the site")
+    add("--public-references", action="store_true", help="also show the references and edits on the site")
 
 
 def _init(args: argparse.Namespace) -> None:
@@ -61,14 +69,22 @@ def _init(args: argparse.Namespace) -> None:
         refs=args.ref,
         metrics=args.metric,
         language=args.lang,
+        public_sources=args.public_sources,
         public_references=args.public_references,
         title=args.title,
+        description=args.description,
+        submit_to=args.submit_to,
         tracks=args.track,
         deadline=args.deadline,
         quota=args.quota,
         daily_quota=args.daily_quota,
     )
     settings, kits = task.folder / "task.yaml", [task.folder / "kit" / name for name in task.config.tracks]
+    if task.config.quota.total and not args.quota:
+        total = task.config.quota.total
+        logger.info(
+            "The references are hidden, so a team may submit %d files to a track; see --quota.", total
+        )
     if args.json:
         print_json({"settings": str(settings), "kits": list(map(str, kits))})
     else:
@@ -88,13 +104,13 @@ def _submit_options(parser: argparse.ArgumentParser) -> None:
     add("--system", help="the system's name (default: the file's); it replaces the team's earlier one")
     add("--track", help="needed if the task has several")
     _training_data_option(parser)
-    add("--received", metavar="TIME", help="when it reached you, for the deadline and quota (default: now)")
+    add("--received", metavar="TIME", help="when it reached you, written as for --deadline (default: now)")
 
 
 def _submit(args: argparse.Namespace) -> int:
     """check, score and store a submission, or a folder of them"""
     from gec_hub.leaderboard import SharedTask, submit_folder
-    from gec_hub.leaderboard.inbox import split_names
+    from gec_hub.leaderboard.names import split_names
 
     task, data = SharedTask(args.folder, args.data_dir), split_names(args.training_data)
     options = {"team": args.team, "track": args.track, "training_data": data, "received": args.received}
@@ -128,13 +144,36 @@ def _print_receipt(receipt: "Receipt", as_json: bool) -> None:
     submission, status = receipt.submission, "unchanged" if receipt.repeated else "accepted"
     if as_json:
         facts = {"status": status, "id": receipt.id, "track": submission.track, "team": submission.team}
-        print_json(facts | public_result(receipt.result) | {"remaining": receipt.remaining})
+        state = {"remaining": receipt.remaining, "on_board": receipt.on_board}
+        print_json(facts | public_result(receipt.result) | state)
+        return
+    if not receipt.on_board:
+        print(f"{status} {submission.system} from {submission.team}: sent before, and no longer on the board")
         return
     for note in receipt.result.notes:
         logger.info("%s: %s", submission.system, note)
     scores = ", ".join(f"{score.label} {percent(score.value)}" for score in receipt.result.scores.values())
     quota = "" if receipt.remaining is None else f" ({receipt.remaining} left)"
     print(f"{status} {submission.system} from {submission.team}: {scores}{quota}")
+
+
+def _withdraw_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--team", required=True, help="whose submission it is")
+    parser.add_argument("--system", help="needed if the team has several")
+    parser.add_argument("--track", help="needed if the task has several")
+
+
+def _withdraw(args: argparse.Namespace) -> None:
+    """take a system's latest submission off the board"""
+    from gec_hub.leaderboard import withdraw
+    from gec_hub.leaderboard.times import show_time
+
+    id, submission, successor = withdraw(args.folder, team=args.team, system=args.system, track=args.track)
+    if args.json:
+        print_json({"status": "withdrawn", "id": id, "on_board": bool(successor)})
+    else:
+        rest = f"; its file of {show_time(successor.received)} is on the board" if successor else ""
+        print(f"withdrew {submission.system} from {submission.team}{rest}")
 
 
 def _build_options(parser: argparse.ArgumentParser) -> None:
@@ -144,10 +183,11 @@ def _build_options(parser: argparse.ArgumentParser) -> None:
 def _build(args: argparse.Namespace) -> None:
     """score whatever is out of date, and write the site"""
     from gec_hub.leaderboard import build
-    from gec_hub.leaderboard.exports import table_cells, to_json
+    from gec_hub.leaderboard.columns import table_cells
+    from gec_hub.leaderboard.exports import to_json
 
     out = Path(args.out or Path(args.folder, "site"))
-    for standings in build(args.folder, out, data_dir=args.data_dir).tracks:
+    for standings in build(args.folder, out, data_dir=args.data_dir).rankings:
         if args.json:
             print(to_json(standings), end="")
         elif standings.rows:
@@ -167,7 +207,7 @@ def _check_options(parser: argparse.ArgumentParser) -> None:
 def _check(args: argparse.Namespace) -> None:
     """for participants: run the organiser's check on a submission, without the references"""
     from gec_hub.leaderboard import check
-    from gec_hub.leaderboard.inbox import split_names
+    from gec_hub.leaderboard.names import split_names
 
     notes = check(args.kit, args.file, training_data=split_names(args.training_data))
     if args.json:
@@ -180,7 +220,8 @@ def _check(args: argparse.Namespace) -> None:
 
 def _codabench_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", required=True, metavar="BUNDLE.zip", help="the bundle to write; it holds the references")
+    add("--out", required=True, type=OutputFile, metavar="BUNDLE.zip", help="it holds the references")
+    add("--approve-by-hand", action="store_true", help="let nobody take part until you approve them")
     add("--track", help="needed if the task has several")
     add(
         "--docker-image", help="an image built from the bundle's Dockerfile, so that no run installs packages"
@@ -193,7 +234,9 @@ def _codabench(args: argparse.Namespace) -> None:
     from gec_hub.leaderboard.codabench import export_bundle
 
     task = SharedTask(args.folder, args.data_dir)
-    export_bundle(task, args.out, track=args.track, docker_image=args.docker_image)
+    export_bundle(
+        task, args.out, track=args.track, docker_image=args.docker_image, approve_by_hand=args.approve_by_hand
+    )
     if args.json:
         print_json({"bundle": args.out})
     else:

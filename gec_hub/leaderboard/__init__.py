@@ -1,20 +1,55 @@
 """Run a shared task from one folder: check and score submissions, and build a static site."""
 
-from typing import Any
+from collections.abc import Sequence
+from datetime import date
 
 from gec_hub.formats.lines import StrPath
 from gec_hub.leaderboard.create import init
 from gec_hub.leaderboard.inbox import Rejection, submit_folder
 from gec_hub.leaderboard.rules import check
-from gec_hub.leaderboard.shared_task import Receipt, SharedTask
+from gec_hub.leaderboard.shared_task import Receipt, SharedTask, Withdrawal
 from gec_hub.leaderboard.standings import Board
 
-__all__ = ["Board", "Receipt", "Rejection", "SharedTask", "build", "check", "init", "submit", "submit_folder"]
+__all__ = [
+    "Board",
+    "Receipt",
+    "Rejection",
+    "SharedTask",
+    "Withdrawal",
+    "build",
+    "check",
+    "init",
+    "submit",
+    "submit_folder",
+    "withdraw",
+]
 
 
-def submit(folder: StrPath, file: StrPath, *, data_dir: StrPath | None = None, **declared: Any) -> Receipt:
-    """Submit one file. `declared` is as for `SharedTask.submit`, and must name the team."""
-    return SharedTask(folder, data_dir).submit(file, **declared)
+def submit(
+    folder: StrPath,
+    file: StrPath,
+    *,
+    team: str,
+    system: str | None = None,
+    track: str | None = None,
+    training_data: Sequence[str] = (),
+    received: date | str | None = None,
+    data_dir: StrPath | None = None,
+) -> Receipt:
+    """Check, score and store one file. It is then on the board; a rejection raises InputError.
+
+    `system` defaults to the file's name, and `track` to the only one. `received` is when the file came.
+    """
+    return SharedTask(folder, data_dir).submit(
+        file, team=team, system=system, track=track, training_data=training_data, received=received
+    )
+
+
+def withdraw(
+    folder: StrPath, *, team: str, system: str | None = None, track: str | None = None
+) -> Withdrawal:
+    """Take a system's latest submission back. Its earlier one, if there is one, returns to the board."""
+    return SharedTask(folder).withdraw(team=team, system=system, track=track)
 
 
 def build(folder: StrPath, out: StrPath, *, data_dir: StrPath | None = None) -> Board:

@@ -1,16 +1,18 @@
 """`task.yaml`: the tracks, test sets, metrics, deadline, quota and limits of a shared task."""
 
-import re
-from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from gec_hub.core import InputError, Language
+from gec_hub.core import InputError
 from gec_hub.formats.yaml_files import read_yaml
-from gec_hub.leaderboard.records import FORMAT, Key, Moment, Name, Record
+from gec_hub.leaderboard import times
+from gec_hub.leaderboard.names import Name
+from gec_hub.leaderboard.records import FORMAT, Key, Record
+from gec_hub.leaderboard.times import Moment
+from gec_hub.text import language_code
 
 CONFIG_FILE = "task.yaml"
 Percentage = Annotated[float, Field(ge=0, le=100)]
@@ -48,12 +50,18 @@ class TestSet(Record):
     refs: tuple[str, ...] = ()
     metrics: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """Each metric's options. The first metric ranks."""
-    language: Language | None = None
+    language: Annotated[str, AfterValidator(language_code)] | None = None
+    data: str | None = None
+    """How participants get the data, in Markdown."""
+    public_sources: bool = False
+    """Whether the site offers the kit. Public references make the sources public too."""
+    public_breakdown: bool = False
+    """Whether counts by error type are shown before the deadline, although the references are hidden."""
     public_references: bool = False
 
     @field_validator("metrics", mode="before")
     @classmethod
-    def _names_alone(cls, metrics: Any) -> Any:
+    def _names_alone(cls, metrics: object) -> object:
         if isinstance(metrics, dict):
             return {name: options or {} for name, options in metrics.items()}
         names = [metrics] if isinstance(metrics, str) else metrics
@@ -67,6 +75,10 @@ class TestSet(Record):
             raise ValueError("your own gold needs at least one metric, such as m2")
         return self
 
+    @property
+    def secret_paths(self) -> list[str]:
+        return [path for path in (self.gold, *self.refs, self.data_dir) if path]
+
 
 class Quoted(Record):
     """Figures copied from a paper, as percentages. They are shown apart and never ranked."""
@@ -79,39 +91,57 @@ class Quoted(Record):
     url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
 
 
-class Track(Record):
+class Ranking(Record):
     title: str | None = None
     description: str | None = None
-    test_set: Key
-    training_data: tuple[Name, ...] | None = None
-    """The only corpora that systems may declare. Without it, any data is allowed."""
     quoted: tuple[Quoted, ...] = ()
 
 
+class Track(Ranking):
+    test_set: Key
+    training_data: tuple[Name, ...] | None = None
+    """The only corpora that systems may declare. Without it, any data is allowed."""
+
+
+class Overall(Ranking):
+    """A ranking by the mean of several tracks' scores, for the systems that are in all of them."""
+
+    tracks: Annotated[tuple[Key, ...], Field(min_length=2)]
+
+
 class Config(Record):
+    """Descriptions, `submit_to` and `rules` are Markdown."""
+
     format: int = FORMAT
     title: str
     description: str | None = None
+    submit_to: str | None = None
+    rules: str | None = None
+    dates: dict[str, Moment] = Field(default_factory=dict)
+    """Dates to announce beside the deadline, by what happens on them."""
     deadline: Moment | None = None
     quota: Quota = Quota()
     limits: Limits = Limits()
     test_sets: Annotated[dict[Key, TestSet], Field(min_length=1)]
     tracks: Annotated[dict[Key, Track], Field(min_length=1)]
-
-    @field_validator("deadline", mode="before")
-    @classmethod
-    def _a_date_includes_its_day(cls, deadline: Any) -> Any:
-        if isinstance(deadline, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", deadline):
-            deadline = date.fromisoformat(deadline)
-        if isinstance(deadline, int | float) or str(deadline).isdigit():
-            raise ValueError("write a date, as 2030-03-01, or a time, as 2030-03-01T23:59-12:00")
-        return datetime.combine(deadline, time(23, 59, 59)) if type(deadline) is date else deadline
+    overall: dict[Key, Overall] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _tracks_name_test_sets(self) -> Self:
         for name, track in self.tracks.items():
             if track.test_set not in self.test_sets:
                 raise ValueError(f"track {name} names the test set {track.test_set}, which is not defined")
+        return self
+
+    @model_validator(mode="after")
+    def _overall_rankings_name_tracks(self) -> Self:
+        for name, overall in self.overall.items():
+            if name in self.tracks:
+                raise ValueError(f"{name} is both a track and an overall ranking; rename one")
+            if len(set(overall.tracks) & set(self.tracks)) < len(overall.tracks):
+                raise ValueError(
+                    f"overall ranking {name} must name different tracks of {', '.join(self.tracks)}"
+                )
         return self
 
     def choose_track(self, name: str | None) -> str:
@@ -126,6 +156,15 @@ class Config(Record):
     def test_set_of(self, track: str) -> TestSet:
         return self.test_sets[self.tracks[track].test_set]
 
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.deadline and times.to_second(times.now()) > self.deadline)
+
+    def shows_breakdown(self, track: str) -> bool:
+        """A rare error type is in few sentences, so its counts would let a team probe hidden references."""
+        test_set = self.test_set_of(track)
+        return test_set.public_references or test_set.public_breakdown or self.is_closed
+
 
 def read_config(folder: Path) -> Config:
     path = folder / CONFIG_FILE
@@ -137,8 +176,9 @@ def read_config(folder: Path) -> Config:
 def format_config(config: Config) -> str:
     """The YAML. Settings that an organiser may want to change are written even at their defaults."""
     data = config.model_dump(mode="json")
-    data.update(config.model_dump(mode="json", include={"test_sets", "tracks"}, exclude_defaults=True))
+    parts = {"test_sets", "tracks", "overall"}
+    data.update(config.model_dump(mode="json", include=parts, exclude_defaults=True))
     for name, test_set in config.test_sets.items():
-        data["test_sets"][name]["public_references"] = test_set.public_references
+        data["test_sets"][name] |= test_set.model_dump(include={"public_sources", "public_references"})
     heading = "# A gec_hub shared task. Edit it freely: the next build rescores what a change affects.\n"
     return heading + yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=110)

@@ -1,14 +1,15 @@
 """A track as JSON, CSV, Markdown and LaTeX. Participants' text stays text in each."""
 
 import json
-import re
+import math
 from collections.abc import Callable
 from itertools import starmap
-from typing import Any
+from typing import NamedTuple
 
 from gec_hub.core import Result
-from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
+from gec_hub.formats.score_tables import LATEX_PREAMBLE, latex_table, markdown_table, markdown_text
 from gec_hub.formats.tables import format_csv
+from gec_hub.leaderboard.columns import table_cells
 from gec_hub.leaderboard.config import Quoted
 from gec_hub.leaderboard.records import FORMAT
 from gec_hub.leaderboard.standings import Row, Standings, Table
@@ -17,14 +18,18 @@ OUTDATED = "Scored against other references or settings; not comparable with the
 QUOTED = "Quoted from papers; not scored here"
 
 
-def public_result(result: Result) -> dict[str, Any]:
+def public_result(result: Result) -> dict[str, object]:
     """A result as participants may see it. Resamples are withheld: they solve for per-sentence scores."""
     return result.to_dict(samples=False)
 
 
-def _json_row(row: Row) -> dict[str, Any]:
+def _json_row(row: Row) -> dict[str, object]:
     declared = row.submission.model_dump(mode="json", include={"team", "training_data", "received", "sha256"})
     return {"id": row.id, "rank": [row.best, row.worst], **public_result(row.result), "metadata": declared}
+
+
+def p_value_rows(table: Table) -> list[list[float | None]]:
+    return [[None if math.isnan(p) else p for p in row] for row in table.p_values.round(4).tolist()]
 
 
 def to_json(standings: Standings) -> str:
@@ -33,7 +38,7 @@ def to_json(standings: Standings) -> str:
             "current": table.current,
             "signature": table.main.signature.comparable,
             "results": [_json_row(row) for row in table.rows],
-            "p_values": table.p_values.round(4).tolist(),
+            "p_values": p_value_rows(table),
         }
         for table in standings.tables
     ]
@@ -47,9 +52,9 @@ def to_json(standings: Standings) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def _csv_row(row: Row, table: Table) -> dict[str, Any]:
+def _csv_row(row: Row, table: Table) -> dict[str, object]:
     submission = row.submission
-    cells: dict[str, Any] = {
+    cells: dict[str, object] = {
         "status": "current" if table.current else "not comparable",
         "rank_best": row.best,
         "rank_worst": row.worst,
@@ -68,15 +73,6 @@ def to_csv(standings: Standings) -> str:
     rows = [_csv_row(row, table) for table in standings.tables for row in table.rows]
     header = list(dict.fromkeys(key for row in rows for key in row)) or ["status", "team", "system"]
     return format_csv([header, *([row.get(key) for key in header] for row in rows)])
-
-
-def table_cells(table: Table) -> list[list[str]]:
-    """The header and rows of a printed table. The first three columns are text."""
-    cells = [["Rank", "Team", "System", *(heading for heading, _ in columns(table.scores))]]
-    for row in table.rows:
-        names = [row.rank, row.submission.team, row.submission.system]
-        cells.append([*names, *(figure for _, figure in columns(row.result.scores))])
-    return cells
 
 
 def _quoted_cells(quoted: tuple[Quoted, ...]) -> list[list[str]]:
@@ -100,16 +96,11 @@ def _blocks(standings: Standings) -> list[tuple[str, list[list[str]], int, list[
     return blocks
 
 
-def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$!#])", r"\\\1", " ".join(text.split()))
-
-
 def to_markdown(standings: Standings) -> str:
     parts = []
-    for caption, (header, *rows), left, signatures in _blocks(standings):
-        lines = ["| " + " | ".join(map(markdown_text, cells)) + " |" for cells in (header, *rows)]
-        lines.insert(1, "| " + " | ".join(["---"] * left + ["---:"] * (len(header) - left)) + " |")
-        parts += [f"## {markdown_text(caption)}", "\n".join(lines), *(f"`{text}`" for text in signatures)]
+    for caption, cells, left, signatures in _blocks(standings):
+        parts += [f"## {markdown_text(caption)}", markdown_table(cells, left)]
+        parts += [f"`{text}`" for text in signatures]
     return "\n\n".join(parts) + "\n"
 
 
@@ -117,10 +108,17 @@ def to_latex(standings: Standings) -> str:
     return "\n".join([LATEX_PREAMBLE, *starmap(latex_table, _blocks(standings))]) + "\n"
 
 
-EXPORTS: dict[str, tuple[str, Callable[[Standings], str]]] = {
-    "json": ("JSON", to_json),
-    "csv": ("CSV", to_csv),
-    "md": ("Markdown", to_markdown),
-    "tex": ("LaTeX", to_latex),
+class Export(NamedTuple):
+    label: str
+    write: Callable[[Standings], str]
+    before_rows: str | None = None
+    """How the line before a table's rows starts. Each row is one line, which lets the page reorder them."""
+
+
+EXPORTS = {
+    "json": Export("JSON", to_json),
+    "csv": Export("CSV", to_csv, ""),
+    "md": Export("Markdown", to_markdown, "| ---"),
+    "tex": Export("LaTeX", to_latex, r"\midrule"),
 }
 """By file extension."""

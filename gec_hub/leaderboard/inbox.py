@@ -1,25 +1,30 @@
 """Submit a whole folder, as collected from mail or pull requests.
 
-    INBOX/SYSTEM.txt        a team with one system, both named after the file
-    INBOX/TEAM/SYSTEM.txt   or .zip or .gz
-    INBOX/TEAM/SYSTEM.yaml  optional declarations: system, track, training_data
+    INBOX/SYSTEM.txt              a team with one system, both named after the file
+    INBOX/TEAM/SYSTEM.txt         or .zip or .gz
+    INBOX/TEAM/TRACK/SYSTEM.txt   the same, for one of several tracks
+    SYSTEM.yaml, beside a file    optional declarations: system, track, training_data
 
 Submitting the folder again adds only what has changed.
 """
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+import json
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import field_validator
 
 from gec_hub.core import InputError, LimitError
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.yaml_files import TextLoader, read_yaml
-from gec_hub.leaderboard.records import Name, Record, folded
-from gec_hub.leaderboard.shared_task import Receipt, SharedTask, system_name
-from gec_hub.leaderboard.upload import is_litter
+from gec_hub.leaderboard.names import Name, folded, split_names
+from gec_hub.leaderboard.records import Record
+from gec_hub.leaderboard.shared_task import Receipt, SharedTask
+from gec_hub.leaderboard.store import digest
+from gec_hub.leaderboard.times import time_received
+from gec_hub.leaderboard.upload import is_litter, system_name
 
 MAX_DECLARATION_BYTES = 10_000
 _YAML = (".yaml", ".yml")
@@ -37,13 +42,8 @@ class _Declaration(Record):
 
     @field_validator("training_data", mode="before")
     @classmethod
-    def _one_or_several(cls, names: Any) -> Any:
-        return split_names([names]) if isinstance(names, str) else names
-
-
-def split_names(lists: Sequence[str]) -> list[str]:
-    """The names in comma-separated lists."""
-    return [name.strip() for text in lists for name in text.split(",") if name.strip()]
+    def _one_or_several(cls, names: object) -> object:
+        return split_names(names) if isinstance(names, str) else names
 
 
 def _plain_file(path: Path) -> Path:
@@ -63,12 +63,19 @@ def _declaration(file: Path) -> _Declaration:
     return _Declaration()
 
 
-def _files(inbox: Path) -> Iterator[Path]:
-    for path in sorted(inbox.iterdir()):
-        for file in sorted(path.iterdir()) if path.is_dir() and not path.is_symlink() else [path]:
-            is_note = file.suffix in _YAML or file.stem.lower() == "readme"
-            if not is_note and not is_litter(file.relative_to(inbox).as_posix()):
-                yield file
+def _inside(path: Path) -> list[Path]:
+    """What a folder holds. Anything else stands for itself."""
+    return sorted(path.iterdir()) if path.is_dir() and not path.is_symlink() else [path]
+
+
+def _files(inbox: Path, tracks: Collection[str]) -> Iterator[Path]:
+    for team in sorted(inbox.iterdir()):
+        for path in _inside(team):
+            yield from _inside(path) if path.name in tracks else [path]
+
+
+def _is_output(path: Path) -> bool:
+    return path.suffix not in _YAML and path.stem.lower() != "readme" and not is_litter(path.as_posix())
 
 
 def submit_folder(
@@ -78,12 +85,13 @@ def submit_folder(
     team: str | None = None,
     track: str | None = None,
     training_data: Sequence[str] = (),
-    received: datetime | str | None = None,
+    received: date | str | None = None,
 ) -> Iterator[Receipt | Rejection]:
     """The outcome for each file. The options stand in for what a file does not declare."""
     root = Path(inbox)
-    files = list(_files(root))
-    # A fault in the task folder stops the run here, and is not blamed on a participant's file.
+    files = [file for file in _files(root, task.config.tracks) if _is_output(file.relative_to(root))]
+    # A fault in the options or the task folder stops the run here, and is not blamed on a participant's file.
+    time_received(received)
     task.store.submissions()
     for name in [task.config.choose_track(track)] if track else task.config.tracks:
         task.judge(name)
@@ -93,14 +101,24 @@ def submit_folder(
         try:
             declared = _declaration(_plain_file(file))
             system = declared.system or system_name(file.name)
-            owner = (team or system) if file.parent == root else file.parent.name
-            chosen = task.config.choose_track(declared.track or track)
+            folders = file.relative_to(root).parts[:-1]
+            owner = folders[0] if folders else team or system
+            chosen = task.config.choose_track(declared.track or (folders[1] if folders[1:] else track))
             first = seen.setdefault((chosen, folded(owner), folded(system)), name)
             if first != name:
                 raise InputError(f"{first} is the same system in the same track; rename or remove one")
             data = declared.training_data or training_data
+            origin = digest(json.dumps([str(file.resolve()), chosen, owner, system, list(data)]).encode())[
+                :16
+            ]
             yield task.submit(
-                file, team=owner, system=system, track=chosen, training_data=data, received=received
+                file,
+                team=owner,
+                system=system,
+                track=chosen,
+                training_data=data,
+                received=received,
+                origin=origin,
             )
         except (InputError, PermissionError) as error:
             yield Rejection(name.encode(errors="replace").decode(), str(error))

@@ -1,77 +1,92 @@
 """Scoring submissions against one test set."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from gec_hub.core import Result
-from gec_hub.formats.lines import StrPath
+from gec_hub.core.version import __version__
+from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.leaderboard.config import Limits, TestSet, Track
-from gec_hub.leaderboard.rules import (
-    RULES_FILE,
-    SOURCE_FILE,
-    Rules,
-    addressing_participants,
-    for_participants,
-)
+from gec_hub.leaderboard.rules import RULES_FILE, SOURCE_FILE, Rules, blaming
 from gec_hub.leaderboard.sentences import Viewer
-from gec_hub.leaderboard.standings import comparable
+from gec_hub.leaderboard.standings import TestData, comparable
 from gec_hub.leaderboard.store import digest
 from gec_hub.leaderboard.upload import Upload
-from gec_hub.metrics import METRICS, Gold, Scorer, load_gold
+from gec_hub.metrics import Gold, Scorer, load_gold
+from gec_hub.metrics.registry import get_metric, metric_options
 
 RESAMPLES = 1000
+INPUT_FILE = "input.txt"
 
 
 class Judge:
     """`test_set.metrics` must be complete, as `load_judge` makes them."""
 
     def __init__(
-        self, gold: Gold, test_set: TestSet, limits: Limits, remarks: Mapping[str, Any] | None = None
+        self,
+        gold: Gold,
+        test_set: TestSet,
+        limits: Limits,
+        remarks: Mapping[str, str] | None = None,
+        data_dir: StrPath | None = None,
     ):
         self.gold, self.test_set, self.limits = gold, test_set, limits
         metrics = dict(test_set.metrics)
         for name, budget in {"m2": limits.m2_lattice, "errant": limits.errant_steps}.items():
             if name in metrics:
                 metrics[name] = metrics[name] | {"total_budget": budget}
+        for name in metrics:
+            if data_dir and "data_dir" in metric_options(name):
+                metrics[name] = metrics[name] | {"data_dir": str(data_dir)}
         self.inputs: list[str] = []
         """What systems are given, where that is not the sources: unsegmented text, or units with ids."""
-        self.scorer = Scorer(gold, metrics, remarks=remarks)
+        self.scorer = Scorer(gold, metrics, remarks=remarks, submission=True)
         self.signatures = tuple(self.scorer.signatures.values())
-        self._kinds = tuple(dict.fromkeys(METRICS[name].hypothesis_kind for name in metrics))
+        self._kinds = tuple(dict.fromkeys(metric.hypothesis_kind for metric in self.scorer.metrics.values()))
         shows_sentences = test_set.public_references and any(gold.sources)
-        self.viewer = Viewer(gold, self._kinds[0], test_set.language) if shows_sentences else None
+        self.viewer = Viewer(self.scorer) if shows_sentences else None
 
     def rules(self, track: Track | None = None) -> Rules:
         allowed = track.training_data if track else None
-        return Rules.parse(
-            {"kinds": self._kinds, "limits": self.limits, "training_data": allowed, "ids": self.gold.ids}
-        )
+        about = {"kinds": self._kinds, "ids": self.gold.ids, "language": self.gold.language}
+        return Rules.parse({**about, "limits": self.limits, "training_data": allowed})
 
     def kit(self, track: Track | None = None) -> dict[str, str]:
         """The files that a participant needs."""
-        lines = {SOURCE_FILE: self.gold.sources, "input.txt": self.inputs}
+        lines = {SOURCE_FILE: self.gold.sources, INPUT_FILE: self.inputs}
         texts = {name: "\n".join(own) + "\n" for name, own in lines.items() if own}
         return {RULES_FILE: self.rules(track).to_json(), **texts}
 
+    def describe(self, track: Track) -> TestData:
+        is_public = self.test_set.public_sources or self.test_set.public_references
+        kit = self.kit(track) if is_public and any(self.gold.sources) else None
+        sentences = self.viewer.gold() if self.viewer else None
+        return TestData(len(self.gold.sources), self.gold.language, self._kinds[0], kit, sentences)
+
     def score(
         self, upload: Upload, system: str, resamples: int = RESAMPLES
-    ) -> tuple[Result, list[Any] | None]:
+    ) -> tuple[Result, Sequence[object] | None]:
         """The result, and the viewer's sentences where the references are public."""
-        lines = self.rules().read(upload, self.gold.sources)
-        with addressing_participants(upload.name):
-            result = self.scorer.score(lines, upload.name, bootstrap=resamples, sentences=bool(self.viewer))
-        sentences = self.viewer.system(lines, result.main) if self.viewer else None
+        by_kind, detailed = self.rules().read(upload, self.gold.sources, self.gold.guides), bool(self.viewer)
+        with blaming(upload.name):
+            [result] = self.scorer.score_checked(
+                [(upload.name, by_kind)], resamples, detailed, edits=detailed
+            )
+        sentences = self.viewer.system(by_kind[self._kinds[0]].hypotheses, result) if self.viewer else None
         scores = {name: score._replace(sentences=()) for name, score in result.scores.items()}
-        notes = tuple(map(for_participants, result.notes))
-        return Result(system, scores, self.test_set.task, notes, {"sha256": digest(upload.data)}), sentences
+        return Result(system, scores, self.test_set.task, result.notes, _stamp(upload)), sentences
 
     def is_comparable(self, result: Result) -> bool:
         return comparable(result) == self.signatures
 
     def made(self, result: Result, upload: Upload) -> bool:
         """Whether scoring `upload` now would give `result`."""
-        return self.is_comparable(result) and result.metadata.get("sha256") == digest(upload.data)
+        return self.is_comparable(result) and result.metadata == _stamp(upload)
+
+
+def _stamp(upload: Upload) -> dict[str, str]:
+    """Another release may read a file differently or refuse it, under the same signature."""
+    return {"sha256": digest(upload.data), "read_by": __version__}
 
 
 def load_judge(test_set: TestSet, limits: Limits, folder: Path, data_dir: StrPath | None = None) -> Judge:
@@ -80,10 +95,16 @@ def load_judge(test_set: TestSet, limits: Limits, folder: Path, data_dir: StrPat
     def locate(path: str | None) -> Path | None:
         return folder / path if path else None
 
+    corpus = data_dir or locate(test_set.data_dir)
     if test_set.task is None:
-        refs = [folder / path for path in test_set.refs]
-        gold = load_gold(next(iter(test_set.metrics)), locate(test_set.gold), locate(test_set.source), refs)
-        return Judge(gold, test_set, limits)
+        source, refs = locate(test_set.source), [folder / path for path in test_set.refs]
+        gold = load_gold(
+            next(iter(test_set.metrics)), locate(test_set.gold), source, refs, language=test_set.language
+        )
+        judge = Judge(gold, test_set, limits, data_dir=corpus)
+        if gold.ids and source:
+            judge.inputs = read_lines(source)
+        return judge
 
     from gec_hub.tasks import get_task
 
@@ -93,8 +114,16 @@ def load_judge(test_set: TestSet, limits: Limits, folder: Path, data_dir: StrPat
         for name in test_set.metrics or task.metrics
     }
     complete = test_set.model_copy(update={"metrics": metrics, "language": task.language})
-    corpus = data_dir or locate(test_set.data_dir)
-    judge = Judge(task.gold(corpus), complete, limits, task.remarks)
+    judge = Judge(task.gold(corpus).in_language(task.language), complete, limits, task.remarks, corpus)
     if task.unsegmented or judge.gold.ids:
         judge.inputs = task.source_lines(corpus)
     return judge
+
+
+def describe_task(test_set: TestSet) -> TestData:
+    """What is known of a named task without its corpus."""
+    from gec_hub.tasks import get_task
+
+    task = get_task(test_set.task or "")
+    metric = get_metric(next(iter(test_set.metrics or task.metrics)))
+    return TestData(task.size, task.language, metric.hypothesis_kind)

@@ -20,8 +20,8 @@ class _Manifest(Record):
     files: tuple[str, ...] = ()
 
 
-def _write_if_changed(path: Path, text: str) -> None:
-    data = text.encode()
+def _write_if_changed(path: Path, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != data:
         write_atomic(path, data)
 
@@ -30,7 +30,7 @@ def _claim(folder: Path, names: Iterable[str]) -> None:
     _write_if_changed(folder / MANIFEST_FILE, _Manifest(files=tuple(sorted(names))).to_json())
 
 
-def publish(folder: Path, files: Mapping[str, str]) -> None:
+def publish(folder: Path, files: Mapping[str, str | bytes]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file; choose a folder", folder)
     manifest = folder / MANIFEST_FILE
@@ -40,8 +40,8 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
             raise InputError("gec-hub did not write this; move it, or choose another folder", folder / name)
     # Claiming first lets an interrupted run be repeated.
     _claim(folder, owned | set(files))
-    for name, text in files.items():
-        _write_if_changed(folder / name, text)
+    for name, content in files.items():
+        _write_if_changed(folder / name, content)
     for name in owned - set(files):
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)

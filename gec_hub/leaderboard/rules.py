@@ -1,115 +1,132 @@
-"""The check that organiser and participant both run. It needs the sources, and no references."""
+"""The check that organiser and participant both run. It needs the sources, and no references.
 
-import re
+`metrics.check_hypothesis` decides what a file is. These rules add only what a submission may cost.
+"""
+
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, repeat
 from pathlib import Path
-from typing import Literal
+from tempfile import TemporaryDirectory
 
 from gec_hub.core import InputError, LimitError
 from gec_hub.formats.folders import read_json
 from gec_hub.formats.lines import StrPath, read_lines
 from gec_hub.leaderboard.config import Limits
-from gec_hub.leaderboard.records import FORMAT, Record, folded
+from gec_hub.leaderboard.names import folded
+from gec_hub.leaderboard.records import FORMAT, Record
 from gec_hub.leaderboard.upload import Upload, read_upload, upload_lines
-from gec_hub.metrics import check_hypothesis
-from gec_hub.metrics.hypothesis import without_blank_end
+from gec_hub.metrics.hypothesis import Checked, check_hypothesis
+from gec_hub.metrics.retokenize import Guides
 
 RULES_FILE = "rules.json"
 SOURCE_FILE = "source.txt"
-_M2_EDIT = re.compile(r"A -?\d+ -?\d+\|\|\|")
 _FREE_WORK = 5_000_000
 """Allowed on top of the limit, so that a small test set has room for a looping line."""
+
+
+def training_data_fault(allowed: Sequence[str] | None, declared: Sequence[str]) -> str | None:
+    if allowed is None:
+        return None
+    choices = (*allowed, "none")
+    others = [name for name in declared if folded(name) not in map(folded, choices)]
+    if declared and not others:
+        return None
+    problem = f"{', '.join(others)} is not allowed" if others else "no training data is declared"
+    return f"{problem}; this track's --training-data is some of {', '.join(choices)}"
 
 
 class Rules(Record):
     """What a track accepts."""
 
     format: int = FORMAT
-    kinds: tuple[Literal["text", "labels", "flags", "cged"], ...] = ("text",)
+    kinds: tuple[str, ...] = ("text",)
+    """The `hypothesis_kind` of each of its metrics."""
     limits: Limits = Limits()
     training_data: tuple[str, ...] | None = None
     ids: tuple[str, ...] | None = None
+    language: str | None = None
 
-    def check_training_data(self, declared: Sequence[str]) -> None:
-        if self.training_data is None:
-            return
-        allowed = {folded(name) for name in (*self.training_data, "none")}
-        others = [name for name in declared if folded(name) not in allowed]
-        if others or not declared:
-            problem = f"{', '.join(others)} is not allowed" if others else "no training data is declared"
-            choices = ", ".join((*self.training_data, "none"))
-            raise InputError(f"{problem}; in this track, declare some of {choices} with --training-data")
+    def read(
+        self, upload: Upload, sources: Sequence[str], guides: Guides | None = None
+    ) -> dict[str, Checked]:
+        """The file as the metrics of each kind read it, if it is within the limits.
 
-    def read(self, upload: Upload, sources: Sequence[str]) -> list[str]:
-        """The file's lines, if they are within the limits."""
+        `guides` are the gold's tokens. They change neither the verdict nor the notes.
+        """
         lines = upload_lines(upload, self.limits)
         if not any(map(str.strip, lines)):
             raise InputError("there is no text in this file; check that the export worked", upload.name)
-        lines = without_blank_end(lines, len(sources))
-        if lines[0].startswith("S ") and any(map(_M2_EDIT.match, lines)):
-            # Given its own edits, a scorer would count whatever spans and repeats a team chose to write.
-            raise InputError("this is an M2 file; submit the corrected sentences, one a line", upload.name)
-        _check_lengths(sources, lines, self.limits, upload.name)
-        if len(lines) == len(sources):
-            _check_work(sources, lines, self.limits, upload.name)
-        return lines
+        with blaming(upload.name):
+            by_kind = {
+                kind: check_hypothesis(
+                    sources,
+                    lines,
+                    kind,
+                    upload.name,
+                    self.ids,
+                    guides=guides,
+                    submission=True,
+                    language=self.language,
+                )
+                for kind in self.kinds
+            }
+        if "text" in by_kind:
+            _check_cost(_sizes(sources), _sizes(by_kind["text"].hypotheses), self.limits, upload.name)
+        return by_kind
 
-    def check(self, upload: Upload, sources: Sequence[str]) -> list[str]:
-        """Raise what the organiser's scorer would raise, or return its notes."""
-        lines = self.read(upload, sources)
-        with addressing_participants(upload.name):
-            checked = [check_hypothesis(sources, lines, kind, upload.name, self.ids) for kind in self.kinds]
-        return list(dict.fromkeys(for_participants(note) for one in checked for note in one.notes))
+
+def _sizes(lines: Sequence[str]) -> list[int]:
+    """Spaces are not counted, since some may be the gold's, and a rejection costs no quota."""
+    return [sum(map(len, line.split())) for line in lines]
 
 
-def _check_lengths(sources: Sequence[str], lines: Sequence[str], limits: Limits, name: str) -> None:
-    for number, (source, line) in enumerate(zip(chain(sources, repeat("")), lines, strict=False), 1):
-        if len(line) > (longest := 2 * len(source) + limits.line_characters):
-            problem = f"{len(line):,} characters are over this line's limit of {longest:,}"
+def _check_cost(sources: Sequence[int], lines: Sequence[int], limits: Limits, name: str) -> None:
+    """Aligning a line costs the product of its size and its source's."""
+    for number, (source, line) in enumerate(zip(sources, lines, strict=True), 1):
+        if line > (longest := 2 * source + limits.line_characters):
+            problem = f"{line:,} characters are over this line's limit of {longest:,}"
             raise LimitError(f"{problem}; shorten it, and give one line for each sentence", name, number)
-
-
-def _check_work(sources: Sequence[str], lines: Sequence[str], limits: Limits, name: str) -> None:
-    """Aligning a line costs the product of its length and its source's."""
-    costs = [len(source) * len(line) for source, line in zip(sources, lines, strict=False)]
-    if sum(costs) > limits.work * sum(len(source) ** 2 for source in sources) + _FREE_WORK:
+    costs = [source * line for source, line in zip(sources, lines, strict=True)]
+    if sum(costs) > limits.work * sum(source**2 for source in sources) + _FREE_WORK:
         problem = f"scoring would take over {limits.work:g} times the work of the sources, which is the limit"
         worst = costs.index(max(costs)) + 1
         raise LimitError(f"{problem}; shorten overlong lines, starting with this one", name, worst)
 
 
-def for_participants(message: str) -> str:
-    """A scorer's message without its offer of `--as-is`, which a shared task does not make."""
-    return re.sub(r"[,;][^,;.]*--as-is[^,;.]*", "", message)
-
-
 @contextmanager
-def addressing_participants(name: str) -> Iterator[None]:
+def blaming(name: str) -> Iterator[None]:
     """Whatever one file does to a scorer becomes that file's rejection, and stops no other."""
     try:
         yield
-    except InputError as error:
-        raise type(error)(for_participants(error.message), error.path, error.line) from None
+    except InputError:
+        raise
     except (ArithmeticError, LookupError, MemoryError, RuntimeError, ValueError) as error:
         # The error's own text is withheld, since it may quote the references.
         message = f"the scorer failed on this file ({type(error).__name__}); please tell the organiser"
         raise InputError(message, name) from error
 
 
+def _read_kit(kit: Path) -> tuple[Rules, list[str]]:
+    if kit.is_file() and zipfile.is_zipfile(kit):
+        with zipfile.ZipFile(kit) as archive, TemporaryDirectory() as folder:
+            if {RULES_FILE, SOURCE_FILE} <= set(archive.namelist()):
+                archive.extractall(folder, [RULES_FILE, SOURCE_FILE])
+                return _read_kit(Path(folder))
+    elif not kit.is_dir():
+        return Rules(), read_lines(kit)
+    elif (kit / RULES_FILE).is_file():
+        return Rules.parse(read_json(kit / RULES_FILE), kit / RULES_FILE), read_lines(kit / SOURCE_FILE)
+    raise InputError(f"no {RULES_FILE} here; give a track's kit (kit/TRACK) or a file of sources", kit)
+
+
 def check(kit: StrPath, file: StrPath, *, training_data: Sequence[str] = ()) -> Sequence[str]:
     """Check a submission as the organiser will, and return the scorer's notes on it.
 
-    `kit` is a track's kit folder or, for a correction task with the default limits, the sources alone.
+    `kit` is a track's kit, zipped or not; or, for a correction task with the default limits, the sources.
     """
-    path = Path(kit)
-    if not path.is_dir():
-        rules, sources = Rules(), read_lines(path)
-    elif (path / RULES_FILE).is_file():
-        rules = Rules.parse(read_json(path / RULES_FILE), path / RULES_FILE)
-        sources = read_lines(path / SOURCE_FILE)
-    else:
-        raise InputError(f"no {RULES_FILE} here; give a track's kit (kit/TRACK) or a file of sources", kit)
-    rules.check_training_data(training_data)
-    return rules.check(read_upload(file, rules.limits), sources)
+    rules, sources = _read_kit(Path(kit))
+    if fault := training_data_fault(rules.training_data, training_data):
+        raise InputError(fault)
+    by_kind = rules.read(read_upload(file, rules.limits), sources)
+    return list(dict.fromkeys(note for checked in by_kind.values() for note in checked.notes))

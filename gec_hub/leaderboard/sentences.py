@@ -1,5 +1,6 @@
 """The sentence viewer's data: gold edits and a system's edits on the same tokens.
 
+Where a metric counts edits, they are the ones it counted. Otherwise they come from a plain alignment.
 Detections are edits with no replacement. `site/assets/viewer.js` describes the layout.
 """
 
@@ -8,8 +9,11 @@ from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
 
-from gec_hub.core import Edit, Score, apply_to_tokens
-from gec_hub.metrics import Gold, check_hypothesis
+from gec_hub.core import Edit, Example, Result, Score, apply_to_tokens
+from gec_hub.formats.m2 import to_example
+from gec_hub.metrics import Scorer
+from gec_hub.metrics.base import Metric
+from gec_hub.metrics.errant.comparison import EditComparison
 from gec_hub.text import diff
 
 _LONGEST_RUN = 4
@@ -24,7 +28,9 @@ def _detections(kind: str, answer: Any, length: int) -> list[Edit]:
     if kind == "flags":
         return [Edit(0, length, None)] if answer else []
     # CGED counts from 1 and includes the end. Its first year has no positions.
-    return sorted({Edit(max(d.start - 1, 0), d.end or length, None, d.type) for d in answer})
+    return sorted(
+        {Edit(max(d.start - 1, 0), d.end or length, None, d.type, d.corrections) for d in answer or ()}
+    )
 
 
 def _outcomes(tokens: Sequence[str], references: Sequence[Sequence[Edit]]) -> set[tuple[str, ...]]:
@@ -59,30 +65,55 @@ def split_by_agreement(edit: Edit, agrees: Callable[[Edit], bool]) -> list[Edit]
     return [edit]
 
 
-def _figures(figures: Mapping[str, float], score: Score) -> str:
-    if "tp" in figures:
-        return ", ".join(f"{key.upper()} {figures[key]}" for key in ("tp", "fp", "fn"))
-    return f"{score.label} {100 * figures['value']:.1f}"
+def _narrowed(tokens: Sequence[str], start: int, end: int, replacement: str) -> tuple[int, int, str]:
+    """The edit without the unchanged words that M² may have taken in at its ends."""
+    changes = diff(tokens[start:end], words := replacement.split())
+    if not changes:
+        return start, end, replacement
+    before, after = changes[0].start, end - start - changes[-1].end
+    return start + before, end - after, " ".join(words[before : len(words) - after])
+
+
+def _labels(edit: Edit) -> list[str]:
+    """Its type, if it has one, and a detection's suggested corrections."""
+    suggested = "/".join(edit.alternatives) if edit.replacement is None else ""
+    return [edit.type, *filter(None, [suggested])] if edit.type else []
 
 
 class Viewer:
-    def __init__(self, gold: Gold, kind: str, language: str | None):
-        self._gold, self._kind, self._language = gold, kind, language
+    """It follows the first metric that counts edits, or else the one that ranks."""
+
+    def __init__(self, scorer: Scorer):
+        main, *others = scorer.metrics.values()
+        self._gold, self._kind = scorer.gold, main.hypothesis_kind
+        counting = (one for one in (main, *others) if type(one).edits is not Metric.edits)
+        self._metric = next(counting, main) if self._kind == "text" else main
+
+    @cached_property
+    def _examples(self) -> list[Example]:
+        """The tokens and gold edits that the metric compares, which it may have extracted itself."""
+        if isinstance(self._metric, EditComparison):
+            return [to_example(block, "") for block in self._metric.gold_blocks()]
+        return self._gold.examples()
 
     @cached_property
     def _tokens(self) -> list[list[str]]:
         if self._kind == "cged":
             return [list(line) for line in self._gold.sources]
+        if isinstance(self._metric, EditComparison):
+            return [example.source.split() for example in self._examples]
         return [line.split() for line in self._gold.tokenized]
 
     @cached_property
     def _references(self) -> list[list[list[Edit]]]:
         """For each sentence, each annotator's edits in order."""
         gold = self._gold
+        if not gold.has_references:
+            return [[] for _ in gold.sources]
         if self._kind == "text":
             return [
                 [sorted(own.edits or (), key=lambda edit: edit[:2]) for own in example.references]
-                for example in gold.examples()
+                for example in self._examples
             ]
         answers: Sequence[Sequence[Any]]
         if self._kind == "labels":
@@ -94,46 +125,79 @@ class Viewer:
             for annotators, tokens in zip(answers, self._tokens, strict=True)
         ]
 
-    @cached_property
-    def _outcomes(self) -> list[set[tuple[str, ...]]]:
-        return list(map(_outcomes, self._tokens, self._references))
-
-    def gold(self) -> dict[str, Any]:
+    def gold(self) -> dict[str, object]:
         sentences, every_type = [], set()
         categories = self._gold.categories or [""] * len(self._tokens)
         for tokens, references, category in zip(self._tokens, self._references, categories, strict=True):
             types = sorted(filter(None, {category, *(edit.type for edits in references for edit in edits)}))
-            sentences.append([tokens, [[edit[:4] for edit in edits] for edits in references], types])
+            sentences.append(
+                [tokens, [[[*edit[:3], *_labels(edit)] for edit in edits] for edits in references], types]
+            )
             every_type.update(types)
         by_character = all(len(token) == 1 for tokens in self._tokens for token in tokens)
         return {
-            "language": self._language or self._gold.language,
+            "language": self._gold.language,
             "gap": "" if by_character else " ",
             "types": sorted(every_type),
             "sentences": sentences,
         }
 
-    def system(self, lines: Sequence[str], score: Score) -> list[Any]:
-        """`score` must have been made from `lines`, with its figures per sentence."""
-        gold = self._gold
-        answers = check_hypothesis(
-            gold.sources, lines, self._kind, ids=gold.ids, guides=gold.guides
-        ).hypotheses
-        if self._kind == "text":
-            edits = [self._corrected(index, line) for index, line in enumerate(gold.tokenize(answers))]
-        else:
-            edits = [self._detected(index, answer) for index, answer in enumerate(answers)]
-        return [[own, _figures(figures, score)] for own, figures in zip(edits, score.sentences, strict=True)]
+    def system(self, answers: Sequence[Any], result: Result) -> list[object]:
+        """`answers` are the checked hypotheses that gave `result`, which has its figures per sentence."""
+        score = result.scores[self._metric.name]
+        answers = self._gold.tokenize(answers) if self._kind == "text" else answers
+        return [
+            [self._edits(index, answer, figures), self._describe(index, figures, score)]
+            for index, (answer, figures) in enumerate(zip(answers, score.sentences, strict=True))
+        ]
 
-    def _corrected(self, index: int, line: str) -> list[Any]:
-        tokens, outcomes = self._tokens[index], self._outcomes[index]
+    def _edits(self, index: int, answer: Any, figures: Mapping[str, Any]) -> list[Any]:
+        if "edits" in figures:
+            counted = [[*_narrowed(self._tokens[index], *edit), right] for *edit, right in figures["edits"]]
+            return sorted(counted, key=lambda edit: edit[:2])
+        chosen, references = self._chosen(index, figures), self._references[index]
+        references = references if chosen is None else [references[chosen]]
+        find = self._corrected if self._kind == "text" else self._detected
+        edits = find(self._tokens[index], answer, references)
+        if "tp" in figures and not (figures["tp"] and figures["fp"]):
+            # The counts themselves say that every edit was right, or that none was.
+            edits = [(edit, bool(figures["tp"])) for edit, _ in edits]
+        return [[*edit[:3], agrees if references else None, *_labels(edit)] for edit, agrees in edits]
+
+    def _chosen(self, index: int, figures: Mapping[str, Any]) -> int | None:
+        """Which of the sentence's references the metric scored against, if it chose one."""
+        numbers = list(range(len(self._references[index])))
+        if self._kind == "text" and "edits" in figures:
+            numbers = [own.annotator for own in self._examples[index].references]
+        return numbers.index(figures["annotator"]) if figures.get("annotator") in numbers else None
+
+    def _describe(self, index: int, figures: Mapping[str, Any], score: Score) -> str:
+        if "value" in figures:
+            return f"{score.label} {100 * figures['value']:.1f}"
+        counts = ", ".join(f"{key.upper()} {figures[key]}" for key in ("tp", "fp", "fn"))
+        chosen = self._chosen(index, figures) if len(self._references[index]) > 1 else None
+        return counts if chosen is None else f"{counts} against reference {chosen + 1}"
+
+    def _corrected(
+        self, tokens: list[str], line: str, references: list[list[Edit]]
+    ) -> list[tuple[Edit, bool]]:
+        edits = diff(tokens, line.split())
+        outcomes = _outcomes(tokens, references) if edits else set()
 
         def agrees(edit: Edit) -> bool:
             return tuple(apply_to_tokens(tokens, [edit])) in outcomes
 
-        parts = (part for edit in diff(tokens, line.split()) for part in split_by_agreement(edit, agrees))
-        return [[*part[:3], agrees(part)] for part in parts]
+        return [(part, agrees(part)) for edit in edits for part in split_by_agreement(edit, agrees)]
 
-    def _detected(self, index: int, answer: Any) -> list[Any]:
-        found = _detections(self._kind, answer, len(self._tokens[index]))
-        return [[*edit[:3], any(edit in edits for edits in self._references[index])] for edit in found]
+    def _detected(
+        self, tokens: list[str], answer: Any, references: list[list[Edit]]
+    ) -> list[tuple[Edit, bool]]:
+        level = self._metric.options.get("level")
+
+        def keys(edit: Edit) -> set[object]:
+            if level == "correction":
+                return {(edit[:4], text) for text in edit.alternatives}
+            return {edit.type if level == "identification" else edit[:4]}
+
+        wanted = {key for edits in references for edit in edits for key in keys(edit)}
+        return [(edit, bool(keys(edit) & wanted)) for edit in _detections(self._kind, answer, len(tokens))]

@@ -1,8 +1,8 @@
-"""A task folder: accepting submissions, and bringing their results up to date."""
+"""A task folder: accepting and withdrawing submissions, and bringing their results up to date."""
 
 import logging
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +10,17 @@ from filelock import FileLock
 
 from gec_hub.core import InputError, Result
 from gec_hub.formats.lines import StrPath
+from gec_hub.leaderboard import times
 from gec_hub.leaderboard.config import read_config
-from gec_hub.leaderboard.judge import Judge, load_judge
+from gec_hub.leaderboard.history import History
+from gec_hub.leaderboard.judge import Judge, describe_task, load_judge
+from gec_hub.leaderboard.names import folded, is_visible
+from gec_hub.leaderboard.overall import overall_standings
+from gec_hub.leaderboard.privacy import check_site_folder
 from gec_hub.leaderboard.publish import publish
-from gec_hub.leaderboard.records import folded, show_time
 from gec_hub.leaderboard.standings import Board, Entry, Standings, tables
 from gec_hub.leaderboard.store import Store, Submission, digest
-from gec_hub.leaderboard.upload import Upload, read_upload
+from gec_hub.leaderboard.upload import Upload, read_upload, system_name
 
 logger = logging.getLogger(__name__)
 
@@ -26,15 +30,18 @@ class Receipt(NamedTuple):
     submission: Submission
     result: Result
     repeated: bool
-    """The same file and declarations were already on the board, so nothing was added and no quota used."""
+    """The same file and declarations were already stored, so nothing was added and no quota used."""
     remaining: int | None
     """How many more submissions the team may make now, if there is a quota."""
+    on_board: bool = True
+    """False only for an inbox's old file, whose submission has since been replaced, withdrawn or barred."""
 
 
-def system_name(filename: str) -> str:
-    for suffix in (".gz", ".zip", ".txt", ".tsv", ".out"):
-        filename = filename.removesuffix(suffix)
-    return filename
+class Withdrawal(NamedTuple):
+    id: str
+    submission: Submission
+    successor: Submission | None
+    """The system's earlier submission, which the board now shows."""
 
 
 class SharedTask:
@@ -53,6 +60,9 @@ class SharedTask:
             self._judges[name] = load_judge(test_set, self.config.limits, self.folder, self._data_dir)
         return self._judges[name]
 
+    def history(self, track: str) -> History:
+        return History(self.config, track, self.store.submissions())
+
     def submit(
         self,
         file: StrPath,
@@ -61,62 +71,71 @@ class SharedTask:
         system: str | None = None,
         track: str | None = None,
         training_data: Sequence[str] = (),
-        received: datetime | str | None = None,
+        received: date | str | None = None,
+        origin: str | None = None,
     ) -> Receipt:
-        """Check, score and store a file. A rejection raises InputError and leaves nothing behind."""
-        track = self.config.choose_track(track)
+        """Check, score and store a file. A rejection raises InputError and leaves nothing behind.
+
+        `received` is when the file came, if not just now. `origin` is set by `submit_folder`.
+        """
+        track, when = self.config.choose_track(track), times.time_received(received)
         upload = read_upload(file, self.config.limits)
-        declared = {
-            "team": team,
-            "system": system or system_name(upload.name),
-            "training_data": training_data,
-        }
-        facts = {"filename": upload.name, "sha256": digest(upload.data)}
-        when = received or datetime.now(UTC)
-        submission = Submission.parse({"track": track, "received": when, **declared, **facts})
+        names = {"team": team, "system": system or system_name(upload.name)}
+        facts = {"filename": upload.name, "sha256": digest(upload.data), "received": when, "origin": origin}
+        submission = Submission.parse({"track": track, **names, "training_data": training_data, **facts})
+        for field, name in names.items():
+            if not is_visible(str(name)):
+                raise InputError(f"{field}: give a name that can be seen")
+
         judge, repeat = self.judge(track), self._admit(submission)
         stored = self.store.result(repeat) if repeat else None
         if repeat and stored and self._is_current(repeat, stored, upload, judge):
-            return Receipt(repeat, submission, stored, True, self._remaining(submission))
-        judge.rules(self.config.tracks[track]).check_training_data(submission.training_data)
+            return self._receipt(repeat, submission, stored, repeated=True)
         # Scoring happens outside the lock, so that a slow file holds up nobody else.
         result, sentences = judge.score(upload, submission.system)
         with FileLock(self.folder / ".submit.lock"):
             repeat = self._admit(submission)
             id = repeat or self.store.add(submission, upload)
             self.store.save_result(id, result, sentences)
-            return Receipt(id, submission, result, bool(repeat), self._remaining(submission))
+            return self._receipt(id, submission, result, repeated=bool(repeat))
 
     def _admit(self, new: Submission) -> str | None:
-        """Enforce the deadline and quota, unless `new` repeats a stored submission: then return its id."""
-        stored = self.store.submissions().items()
-        same = [(id, old) for id, old in stored if old.entry == new.entry and old.received <= new.received]
-        if same and (same[-1][1].sha256, same[-1][1].training_data) == (new.sha256, new.training_data):
-            return same[-1][0]
-        deadline = self.config.deadline
-        if deadline and new.received.replace(microsecond=0) > deadline:
-            raise InputError(
-                f"the deadline was {show_time(deadline)}; this came at {show_time(new.received)}"
-            )
-        for period, (limit, used) in self._quota_use(new).items():
-            if used >= limit:
-                raise InputError(f"{new.team} has used its quota of {limit} {period} in track {new.track}")
-        return None
+        """Enforce the rules and quota, unless `new` repeats a stored submission: then return its id."""
+        history = self.history(new.track)
+        if not (repeat := history.repeat_of(new)):
+            history.admit(new)
+        return repeat
 
-    def _quota_use(self, new: Submission) -> dict[str, tuple[int, int]]:
-        team, quota = folded(new.team), self.config.quota
-        stored = self.store.submissions().values()
-        days = [old.received.date() for old in stored if old.track == new.track and folded(old.team) == team]
-        periods = {
-            "in total": (quota.total, len(days)),
-            "a day (UTC)": (quota.per_day, days.count(new.received.date())),
-        }
-        return {period: (limit, used) for period, (limit, used) in periods.items() if limit}
+    def _receipt(self, id: str, submission: Submission, result: Result, repeated: bool) -> Receipt:
+        history = self.history(submission.track)
+        on_board = history.standing(history.submissions[id].entry) == id
+        shown = self._shown(submission, result)
+        return Receipt(id, submission, shown, repeated, history.remaining(submission), on_board)
 
-    def _remaining(self, submission: Submission) -> int | None:
-        return min(
-            (max(limit - used, 0) for limit, used in self._quota_use(submission).values()), default=None
-        )
+    def _shown(self, submission: Submission, result: Result) -> Result:
+        """The result under its system's present name, with no breakdown while that is secret."""
+        if not self.config.shows_breakdown(submission.track):
+            scores = {name: score._replace(by_type={}) for name, score in result.scores.items()}
+            result = result._replace(scores=scores)
+        return result._replace(system=submission.system)
+
+    def withdraw(self, *, team: str, system: str | None = None, track: str | None = None) -> Withdrawal:
+        """Take a system's latest submission back. It stays stored, and still counts against the quota."""
+        track = self.config.choose_track(track)
+        with FileLock(self.folder / ".submit.lock"):
+            kept = self.history(track).kept()
+            own = {id: one for id, one in kept.items() if folded(one.team) == folded(team)}
+            chosen = {
+                id: one for id, one in own.items() if not system or folded(one.system) == folded(system)
+            }
+            if len({one.entry for one in chosen.values()}) != 1:
+                systems = ", ".join(dict.fromkeys(one.system for one in own.values()))
+                choice = f"choose one of {systems} with --system" if own else "it has nothing to withdraw"
+                raise InputError(f"for {team} in track {track}, {choice}")
+            id, submission = chosen.popitem()
+            self.store.update(id, submission.model_copy(update={"withdrawn": times.now()}))
+            history = self.history(track)
+        return Withdrawal(id, submission, history.submissions.get(history.standing(submission.entry) or ""))
 
     def _is_current(self, id: str, result: Result, upload: Upload, judge: Judge) -> bool:
         has_sentences = not judge.viewer or self.store.sentences_path(id).exists()
@@ -134,49 +153,48 @@ class SharedTask:
         try:
             result, sentences = judge.score(upload, submission.system)
         except InputError as error:
-            logger.warning("%s is not ranked: %s", id, error)
             # An old result may stay only where its signature sets it apart.
             return (None if result and judge.is_comparable(result) else result), str(error)
         self.store.save_result(id, result, sentences)
         self._rescored += 1
         return result, None
 
-    def _standings(self, name: str, submissions: dict[str, Submission]) -> Standings:
-        track = self.config.tracks[name]
-        entries, unscored = [], []
-        for id, submission in submissions.items():
+    def _standings(self, name: str) -> Standings:
+        history = self.history(name)
+        entries, unscored = [], history.barred()
+        for id, submission in history.on_board().items():
             result, problem = self._refresh(id, submission)
             if result:
-                entries.append(Entry(id, submission, result._replace(system=submission.system)))
+                entries.append(Entry(id, submission, self._shown(submission, result)))
             if problem:
                 unscored.append((submission, problem))
-        judge = self.judge(name) if self._needs_gold(name) else None
-        gold = judge.viewer.gold() if judge and judge.viewer else None
-        return Standings(name, track, tables(entries, judge.signatures if judge else None), unscored, gold)
+        for submission, problem in unscored:
+            logger.warning("%s from %s is not ranked: %s", submission.system, submission.team, problem)
+        track, judge = self.config.tracks[name], self.judge(name) if self._needs_gold(name) else None
+        data = judge.describe(track) if judge else describe_task(self.config.test_set_of(name))
+        return Standings(name, track, tables(entries, judge.signatures if judge else None), unscored, data)
 
     def _needs_gold(self, track: str) -> bool:
         """A named task's corpus is not needed to show a board that was shared without its files."""
         test_set = self.config.test_set_of(track)
         if not test_set.task or self._data_dir or test_set.data_dir:
             return True
-        ids = [id for id, submission in self.store.submissions().items() if submission.track == track]
+        ids = self.history(track).submissions
         return not ids or any(map(self.store.received, ids))
 
     def board(self) -> Board:
         """Rank each system's latest submission, first scoring whatever has no current result."""
-        submissions, self._rescored = self.store.submissions(), 0
-        latest = set({submission.entry: id for id, submission in submissions.items()}.values())
+        self._rescored = 0
         for name in sorted(
-            {submission.track for submission in submissions.values()} - set(self.config.tracks)
+            {one.track for one in self.store.submissions().values()} - set(self.config.tracks)
         ):
             logger.warning("the submissions to track %s are not shown: task.yaml has no such track", name)
-        tracks = [
-            self._standings(
-                name, {id: s for id, s in submissions.items() if s.track == name and id in latest}
-            )
-            for name in self.config.tracks
+        tracks = {name: self._standings(name) for name in self.config.tracks}
+        overall = [
+            overall_standings(name, ranking, [tracks[track] for track in ranking.tracks])
+            for name, ranking in self.config.overall.items()
         ]
-        return Board(self.config, tracks, self._rescored)
+        return Board(self.config, list(tracks.values()), self._rescored, overall)
 
     def write_kits(self) -> None:
         """Write `kit/TRACK`, which holds the sources and rules for participants."""
@@ -192,8 +210,9 @@ class SharedTask:
         """Bring the results and kits up to date, and write the site."""
         from gec_hub.leaderboard.site import render_site
 
-        if self.folder.resolve().is_relative_to(Path(out).resolve()):
-            raise InputError("publishing this folder would publish the gold; give the site its own", out)
+        check_site_folder(
+            Path(out), self.folder, self.config, [Path(self._data_dir)] if self._data_dir else []
+        )
         with FileLock(self.folder / ".build.lock"):
             board = self.board()
             self.write_kits()

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import zipfile
 import zlib
@@ -21,6 +22,10 @@ class Upload(NamedTuple):
 
     name: str
     data: bytes
+
+
+def system_name(filename: str) -> str:
+    return re.sub(r"(?i)(?<=.)(\.(txt|tsv|csv|jsonl?|md|out))?(\.zip)?(\.gz)?$", "", filename)
 
 
 def _at_most(stream: IO[bytes], megabytes: float, what: str, name: str) -> bytes:

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from gec_hub.leaderboard import init
+from gec_hub.leaderboard import init, submit
 
 SOURCES = ["She have two cat .", "We likes tea .", "It is a well day ."]
 GOLD = """\
@@ -69,3 +69,16 @@ def contents():
     return lambda folder: {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
     }
+
+
+@pytest.fixture
+def task(new_task, output):
+    folder = new_task()
+    for name in ("half", "wild"):
+        submit(folder, output(name), team=name)
+    return folder
+
+
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"

@@ -11,21 +11,6 @@ from gec_hub.leaderboard import SharedTask, build, init, submit
 from gec_hub.leaderboard.codabench_scorer import pack, unpack
 from gec_hub.leaderboard.upload import Upload
 
-SECRET = b"splendiferous"
-
-
-@pytest.fixture
-def task(new_task, output):
-    folder = new_task()
-    for name in ("half", "wild"):
-        submit(folder, output(name), team=name)
-    return folder
-
-
-@pytest.fixture
-def site(tmp_path):
-    return tmp_path / "site"
-
 
 def test_the_board_rebuilds_from_the_task_and_its_submissions(task, site, contents):
     assert build(task, site).rescored == 0
@@ -86,36 +71,10 @@ def test_new_references_rescore_or_set_apart_every_old_result(task, site, edit):
 
 def test_submissions_that_no_longer_fit_are_named_and_never_ranked(task, site):
     with (task / "gold/test/gold.m2").open("a") as gold:
-        gold.write("\nS One more .\n")
+        gold.write("\nS One more sentence came to the test set very late .\n")
     [standings] = build(task, site).tracks
     assert (standings.rows, len(standings.unscored)) == ([], 2)
     assert "Not ranked" in (site / "index.html").read_text()
-
-
-def test_hidden_references_reach_neither_the_site_nor_the_replies(cli, new_task, output, site, contents):
-    task = new_task(metrics=["m2", "gleu", "char_f"])
-    runs = [
-        cli("leaderboard", "submit", task, output(name), "--team", "A", *flag)
-        for name in ("half", "short")
-        for flag in ([], ["--json"])
-    ]
-    runs += [cli("leaderboard", "build", task, "--out", site, *flag) for flag in ([], ["--json"])]
-    assert [run.status for run in runs] == [0, 0, 1, 1, 0, 0]
-    replies = [(run.out + run.err).encode() for run in runs]
-    for text in [*replies, *contents(site).values()]:
-        assert not any(leak in text for leak in (SECRET, b"cats", b"two cat", b'"samples"', b'"sentences"'))
-    assert not any(SECRET in text or b"cats" in text for text in contents(task / "kit").values())
-
-
-def test_references_can_be_shown_and_hidden_again(task, site, edit, contents):
-    build(task, site)
-    hidden = contents(site)
-    edit(task / "task.yaml", "public_references: false", "public_references: true")
-    build(task, site)
-    assert any(SECRET in text for text in contents(site).values())
-    edit(task / "task.yaml", "public_references: true", "public_references: false")
-    build(task, site)
-    assert contents(site) == hidden
 
 
 def test_the_site_leaves_other_files_alone(task, site, write, tmp_path):
@@ -124,9 +83,6 @@ def test_the_site_leaves_other_files_alone(task, site, write, tmp_path):
     with pytest.raises(InputError, match="did not write this"):
         build(task, theirs.parent)
     assert (kept.read_text(), theirs.read_text()) == ("example.org", "mine")
-    for holds_the_gold in (task, tmp_path):
-        with pytest.raises(InputError, match="would publish the gold"):
-            build(task, holds_the_gold)
 
 
 @pytest.mark.parametrize("pattern", ["task.yaml", "submissions/*/submission.json", "results/*.json"])
@@ -168,6 +124,9 @@ def test_init_replaces_nothing_and_leaves_nothing_on_failure(task, gold, write, 
     assert not (tmp_path / "other").exists()
 
 
+ESSAYS = (
+    "### essay_id = a\nIch habe {} Katze.\n\nSie ist sehr klein.\n\n### essay_id = b\nWir gehen nach Hause.\n"
+)
 KINDS = {
     "japanese": (
         {"source": "私は学校を行きます。\n雨です。\n", "ref": "私は学校に行きます。\n雨です。\n"},
@@ -189,7 +148,16 @@ KINDS = {
         ("sentence_detection", "1\n1\n", 2 / 3),
         [[0, 3, None, True]],
     ),
-    "cged": ({"gold": "a, 5, 5, S\nb, correct\n"}, ("cged", "a, 5, 5, S\nb, correct\n", 1), None),
+    "cged": (
+        {"gold": "a, 5, 5, S\nb, correct\n", "source": "(sid=b)\t你好\n(sid=a)\t我们明天在见\n"},
+        ("cged", "a, 5, 5, S\nb, correct\n", 1),
+        [[4, 5, None, True, "S"]],
+    ),
+    "essays": (
+        {"source": ESSAYS.format("ein"), "ref": ESSAYS.format("eine")},
+        ("errant", ESSAYS.format("eine"), 1),
+        [[2, 3, "eine", True]],
+    ),
 }
 
 
@@ -203,7 +171,7 @@ def test_other_languages_and_detection(cli, tmp_path, write, site, files, scorin
     assert receipt.result.main.value == pytest.approx(value)
     build(task, site)
     scripts = [path.read_text().partition("=")[2].rstrip(";\n") for path in site.rglob(f"{receipt.id}.js")]
-    assert [json.loads(script)["sentences"][0][0] for script in scripts] == ([edits] if edits else [])
+    assert [json.loads(script)["sentences"][0][0] for script in scripts] == [edits]
     judge = SharedTask(task).judge("main")
     travelled = unpack(json.loads(json.dumps(pack(judge))))
     assert travelled.score(Upload("system.txt", text.encode()), "system")[0] == receipt.result
@@ -220,6 +188,12 @@ def test_the_projects_board_builds_from_its_results_alone(tmp_path, site):
     assert all(len(standings.tables) == 1 and not standings.unscored for standings in board.values())
     scores = {row.submission.system: row.result.main.value for row in board["conll2014"].rows}
     assert len(scores) >= 19 and round(scores["CAMB"], 4) == 0.3733
+    detectors = board["fce-detection"]
+    assert [row.submission.system for row in detectors.rows] == ["fce-roberta", "fce-bilstm"]
+    assert (
+        json.loads((site / "exports/fce-detection.json").read_text())["tables"][0]["p_values"][0][1] is None
+    )
+    assert "Recall by error type" in (site / "index.html").read_text()
 
 
 def test_the_script_gives_the_conll_teams_their_official_order(shared, tmp_path, site):

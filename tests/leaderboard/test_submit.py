@@ -9,6 +9,7 @@ import pytest
 from gec_hub.core import InputError, LimitError
 from gec_hub.leaderboard import SharedTask, build, check, init, submit
 from gec_hub.leaderboard.judge import Judge
+from gec_hub.leaderboard.names import folded
 
 
 def stored(task):
@@ -51,12 +52,41 @@ def test_files_as_people_save_them_get_the_same_score(new_task, output, write, z
         zipped("mac.zip", {"out/a.txt": text, **litter}),
         zipped("no-suffix", {"../../a.txt": text}, zipfile.ZIP_STORED),
         write("packed.txt.gz", gzip.compress(text.encode())),
+        write("powershell.txt", text.encode("utf-16")),
         write("windows.txt", "\ufeff" + text.replace("\n", " \r\n") + "\r\n\r\n"),
     ]
     for file in files:
         receipt = submit(task, file, team="A")
         assert receipt.result.main.value == pytest.approx(5 / 6)
         assert SharedTask(task).store.received(receipt.id).read_bytes() == file.read_bytes()
+
+
+FORMS = {
+    "run.jsonl": lambda rows: "\n".join(
+        json.dumps({"source": old, "output": new}) for old, new in rows[::-1]
+    ),
+    "run.json": lambda rows: json.dumps([new for _, new in rows], indent=2),
+    "run.csv": lambda rows: "source,output\n" + "".join(f'"{old}","{new}"\n' for old, new in rows),
+    "run.tsv": lambda rows: "".join(f"{number}\t{new}\n" for number, (_, new) in enumerate(rows, 1)),
+    "run.txt": lambda rows: "".join(f'Here is the corrected sentence: "{new}"\n' for _, new in rows),
+    "run.out": lambda rows: " ".join(new for _, new in rows),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_of_output_is_checked_and_scored_as_plain_lines(new_task, output, write, zipped, name):
+    task, columns = new_task(), (output(one).read_text().splitlines() for one in ("copy", "half"))
+    text = FORMS[name](list(zip(*columns, strict=True)))
+    for file in (write(name, text), zipped(f"{name}.zip", {name: text})):
+        receipt = submit(task, file, team="A")
+        assert (receipt.submission.system, receipt.result.main.value) == ("run", pytest.approx(5 / 6))
+        assert check(task / "kit/main", file) == list(receipt.result.notes)
+
+
+def test_unsegmented_output_gets_the_golds_word_boundaries_as_in_score(write, tmp_path):
+    gold = write("gold.m2", "S 我们 明天 在 见\nA 2 3|||S|||再 次 相|||REQUIRED|||-NONE-|||0\n")
+    task = init(tmp_path / "task", gold=gold)
+    assert task.submit(write("run.txt", "我们明天再次相见\n"), team="A").result.main.value == 1
 
 
 def test_bad_files_say_why_here_and_in_the_local_check(new_task, output, write, zipped, edit):
@@ -73,7 +103,7 @@ def test_bad_files_say_why_here_and_in_the_local_check(new_task, output, write, 
         "the file is over": write("big.txt", "a" * 200_000),
         "an M2 file": task / "gold/test/gold.m2",
         "no text in this file": write("blank.txt", "\n\n\n"),
-        "not UTF-8": write("wide.txt", text.encode("utf-16")),
+        "not an output for these sources": write("none.txt", "None\n" * 3),
         "line 2: .* over this line's limit": write("loop.txt", text.replace("tea", "tea and " * 1000)),
     }
     for message, file in faults.items():
@@ -96,7 +126,7 @@ def test_a_shifted_file_is_rejected_without_the_offer_of_a_flag(write, tmp_path)
 
 
 def test_many_long_lines_are_over_the_work_limit(write):
-    source = "word " * 39 + "end"
+    source = "word " * 49 + "end"
     with pytest.raises(LimitError, match="5 times the work"):
         check(write("source.txt", f"{source}\n" * 100), write("long.txt", f"{source * 10}\n" * 100))
 
@@ -114,7 +144,7 @@ def test_quotas_count_a_team_however_it_is_spelled(new_task, output):
     task = new_task(quota=2, daily_quota=1, tracks=["open", "closed"])
 
     def send(name, team, day, track="open"):
-        return submit(task, output(name), team=team, track=track, received=f"2030-01-0{day}T12:00Z")
+        return submit(task, output(name), team=team, track=track, received=f"2026-01-0{day}T12:00Z")
 
     send("half", "Team A", 1)
     with pytest.raises(InputError, match="1 a day"):
@@ -146,12 +176,12 @@ def test_a_new_file_replaces_the_system_on_the_board_and_both_are_kept(new_task,
 def test_of_files_received_at_one_time_the_last_stored_counts(new_task, output, tmp_path):
     task = new_task()
     for name in ("half", "wild", "copy", "half", "wild"):
-        receipt = submit(task, output(name), team="A", system="s", received="2030-01-01T00:00Z")
+        receipt = submit(task, output(name), team="A", system="s", received="2026-01-01T00:00Z")
         assert [row.id for row in SharedTask(task).board().tracks[0].rows] == [receipt.id]
 
 
 def test_a_scorer_that_fails_rejects_the_file_and_quotes_nothing(new_task, output, monkeypatch):
-    monkeypatch.setattr("gec_hub.metrics.Scorer.score", lambda *_, **__: {}["splendiferous"])
+    monkeypatch.setattr("gec_hub.metrics.Scorer.score_checked", lambda *_, **__: {}["splendiferous"])
     with pytest.raises(InputError, match=r"^half.txt: the scorer failed on this file \(KeyError\); please"):
         submit(new_task(), output("half"), team="A")
 
@@ -206,7 +236,32 @@ def test_a_folder_is_scored_past_its_bad_files_and_only_once(cli, new_task, outp
     assert declared == [("blue", "1.10", ("FCE", "NUCLE")), ("solo", "solo", ())]
 
 
-@pytest.mark.parametrize("team", ["", " ", "a\0b", "a\u202eb", "x" * 101, "\udcff"])
+@pytest.mark.parametrize("spelling", ["Blue\ufe0f", "Bl\u034fue", "Blue\u3164", "\u0392lue", "Blu\u0435"])
+def test_an_invisible_or_lookalike_letter_makes_no_new_team(new_task, output, spelling):
+    task = new_task(quota=1)
+    submit(task, output("half"), team="Blue")
+    with pytest.raises(InputError, match="used its quota"):
+        submit(task, output("wild"), team=spelling)
+
+
+def test_names_in_other_scripts_stay_apart_and_ignore_case():
+    assert folded("Команда A") == folded("КОМАНДА a") and folded("Cafe\u200d\u0301") == folded("CAFÉ")
+    assert len(set(map(folded, ["model-β", "model-b", "сор", "cop", "東京", "京都"]))) == 6
+
+
+@pytest.mark.parametrize("start", ["", "\n", " ", "\ufeff\r\n\r\n"])
+@pytest.mark.parametrize("gap", [" ", "  ", "\t"])
+def test_no_form_of_m2_is_a_submission(new_task, gold, write, start, gap):
+    task = new_task(metrics=["errant"])
+    file = write("edits.txt", start + gold.read_text().replace("A ", f"A{gap}"))
+    for attempt in (lambda: check(task / "kit/main", file), lambda: submit(task, file, team="A")):
+        with pytest.raises(InputError, match="an M2 file"):
+            attempt()
+
+
+@pytest.mark.parametrize(
+    "team", ["\u200b", "\ufe0f", "\u3164 \u2800", "\u0301", "", " ", "a\0b", "a\u202eb", "x" * 101, "\udcff"]
+)
 def test_unusable_names_are_refused(new_task, output, team):
     with pytest.raises(InputError, match="team"):
         submit(new_task(), output("half"), team=team)

@@ -35,7 +35,8 @@ def heatmap(table: Table) -> Heatmap | None:
         totals: Counter[str] = Counter()
         for cells in systems:
             totals |= Counter({name: cell.total for name, cell in cells.items()})
-        if len(totals) > 1 and metric != "cged":  # CGED's breakdown is by level
+        is_by_level = any("f1" in figures for figures in score.by_type.values())
+        if len(totals) > 1 and not is_by_level:
             types = sorted(totals.items(), key=lambda item: (-item[1], item[0]))
             grid = [[cells.get(name) for name, _ in types] for cells in systems]
             return Heatmap(score.label, types, list(zip(table.rows, grid, strict=True)))

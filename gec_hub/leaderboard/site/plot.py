@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from itertools import product
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ WIDTH, HEIGHT = 520, 420
 LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 34, 22, HEIGHT - 44
 MOST_LABELS = 30
 _LETTER, _LINE = 7.4, 15
+_WIDEST = 22
+"""Of a label, in letters."""
 _REACHES = (8, 20, 34, 50)
 _DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
@@ -117,13 +120,28 @@ def _is_free(box: Box, taken: list[Box]) -> bool:
     return inside and not any(left < r and right > x and top < b and bottom > y for x, y, r, b in taken)
 
 
-def _label(name: str, x: float, y: float, reach: int, taken: list[Box]) -> Label | None:
-    """Put the name in a free space `reach` from its point, and mark that space as taken."""
-    text = name if len(name) <= 22 else name[:21] + "…"
-    letters = (
+def _letters(text: str) -> float:
+    return sum(
         1.8 if unicodedata.east_asian_width(c) in "WF" else 1.25 if c.isupper() else 0.95 for c in text
     )
-    half = _LETTER * sum(letters) / 2
+
+
+def _clipped(name: str) -> str:
+    """Long names often differ only at their end, so the middle goes."""
+    shorter = (f"{name[:kept]}…{name[-kept:]}" for kept in range(len(name) // 2, 0, -1))
+    return next(text for text in (name, *shorter) if _letters(text) <= _WIDEST)
+
+
+def label_texts(rows: list[Row]) -> list[str]:
+    """A different label for each row. Where clipping leaves two alike, their places tell them apart."""
+    texts = [_clipped(row.name) for row in rows]
+    uses = Counter(texts)
+    return [text if uses[text] == 1 else f"{place}. {text}" for place, text in enumerate(texts, 1)]
+
+
+def _label(text: str, x: float, y: float, reach: int, taken: list[Box]) -> Label | None:
+    """Put the name in a free space `reach` from its point, and mark that space as taken."""
+    half = _LETTER * _letters(text) / 2
     for dx, dy in _DIRECTIONS:
         scale = reach / math.hypot(dx, dy)
         near = round(x + dx * scale, 1), round(y + dy * scale, 1)
@@ -153,10 +171,9 @@ def _plot(rows: list[Row], metric: str, beta: float) -> Plot:
     places = [(recall.place(r), precision.place(p)) for r, p in zip(recalls, precisions, strict=True)]
     taken = [(x - 5, y - 5, x + 5, y + 5) for x, y in places]
     labels: list[Label | None] = [None] * len(rows)
+    texts = label_texts(rows[:MOST_LABELS])
     # Every name gets its chance beside its point before any is drawn further away.
-    for reach, number in product(_REACHES, range(min(len(rows), MOST_LABELS))):
-        labels[number] = labels[number] or _label(
-            rows[number].submission.system, *places[number], reach, taken
-        )
+    for reach, number in product(_REACHES, range(len(texts))):
+        labels[number] = labels[number] or _label(texts[number], *places[number], reach, taken)
     points = [Point(row, *place, label) for row, place, label in zip(rows, places, labels, strict=True)]
     return Plot(metric, beta, recall, precision, contours, points)
