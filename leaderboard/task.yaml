@@ -1,11 +1,13 @@
 format: 1
 title: gec_hub leaderboard
 description: Published systems and gec_hub's own, each scored from its output with the benchmark's official metric.
+submit_to: Add it to the `leaderboard/` folder of gec_hub's repository, as the README there shows, and open a pull request.
 test_sets:
-  conll2014: {task: conll2014}
-  wi-dev: {task: wi-dev}
-  jfleg-test: {task: jfleg-test}
-  jfleg-dev: {task: jfleg-dev}
+  conll2014: {task: conll2014, public_breakdown: true}
+  wi-dev: {task: wi-dev, public_breakdown: true}
+  jfleg-test: {task: jfleg-test, public_breakdown: true}
+  jfleg-dev: {task: jfleg-dev, public_breakdown: true}
+  fce-detection: {task: fce-detection, public_breakdown: true}
 tracks:
   conll2014:
     title: CoNLL-2014
@@ -29,3 +31,7 @@ tracks:
   jfleg-dev:
     title: JFLEG dev
     test_set: jfleg-dev
+  fce-detection:
+    title: FCE detection
+    description: Which tokens of the FCE development set are wrong.
+    test_set: fce-detection
