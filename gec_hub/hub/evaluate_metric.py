@@ -29,10 +29,11 @@ Args:
     predictions: one corrected sentence for each source; for gec_detection, its labels.
         In a single `compute`, also whatever else `gec_hub.score` takes, such as a file or records with ids.
     references: for each source, a reference, a list of them, each annotator's gold edits, or an M2
-        block. Or the path of an M2 file, and then no sources are needed. A reference-free metric takes none.
+        block. Or the path of an M2 file, or a split from `load_dataset`, and then no sources are needed.
+        A reference-free metric takes none.
     task: a benchmark's name, in place of sources and references.
     by_type: also return the figures by error type. `categories` implies it.
-    as_is, bootstrap, sentences, categories: as in `gec_hub.score`.
+    as_is, retokenize, column, language, bootstrap, sentences, categories: as in `gec_hub.score`.
 {options}Returns:
     `value`, the metric's other figures (such as `precision` and `recall`), and `signature`.
 """
@@ -141,6 +142,8 @@ class GecMetric(evaluate.Metric):
             metric = DETECTION_UNITS[unit]
         if isinstance(references, str | PathLike) and not isinstance(sources, str | PathLike):
             references = _blocks(references)
+        elif isinstance(references, datasets.Dataset):
+            options["gold"], sources, references = references, None, None
         result = score(
             predictions,
             metric=metric,

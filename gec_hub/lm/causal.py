@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from gec_hub.checkpoints.cpu_layers import use_cpu_layers
 from gec_hub.checkpoints.texts import load_pretrained
 from gec_hub.core import InputError
 from gec_hub.lm.protocol import Scores, offsets_of
@@ -73,7 +74,9 @@ class CausalModel:
     @classmethod
     def load(cls, name: str) -> "CausalModel":
         expected = "a model from `gec-hub lm`, an ARPA file or a causal model on the Hub"
-        return cls(*load_pretrained("AutoModelForCausalLM", name, expected))
+        model, tokenizer = load_pretrained("AutoModelForCausalLM", name, expected)
+        use_cpu_layers(model)
+        return cls(model, tokenizer)
 
     @torch.inference_mode()
     def _logits(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:

@@ -19,7 +19,15 @@ _CLASSES = {
     "char_f": "metrics.char_f:CharF",
     "detection": "metrics.detection:TokenDetection",
     "sentence_detection": "metrics.detection:SentenceDetection",
-    "cged": "metrics.detection:Cged",
+    "cged": "metrics.cged:Cged",
+    "changed": "metrics.changed:Changed",
+    "sighan": "metrics.sighan:Sighan",
+    "cherrant": "metrics.cherrant.metric:Cherrant",
+    "green": "metrics.green:Green",
+    "scribendi": "neural_metrics.scribendi:Scribendi",
+    "pt_m2": "neural_metrics.pt:PtM2",
+    "pt_errant": "neural_metrics.pt:PtErrant",
+    "impara": "neural_metrics.impara:Impara",
 }
 
 

@@ -14,7 +14,8 @@ from gec_hub.metrics.registry import METRICS as CLASSES
 from gec_hub.sample import FOLDER
 
 METRICS = Path(__file__).parents[2] / "metrics"
-PLAIN = [name for name, metric in MODULES.items() if not CLASSES[metric].needs_model]
+PLAIN = [name for name, metric in MODULES.items() if not CLASSES[metric].needs_model and metric != "cherrant"]
+"""Those that download nothing."""
 
 
 def load(name):
@@ -36,7 +37,10 @@ def test_registered_names_load_anywhere_and_agree_with_score(name, cli, tmp_path
     sources, predictions, *columns = (
         read_lines(FOLDER / f"zh/{n}.txt") for n in ("source", "systems/eager", "ref0", "ref1")
     )
-    given = {"sources": sources, "references": list(zip(*columns, strict=True))}
+    given = {
+        "sources": sources,
+        "references": columns[0] if name == "gec_sighan" else list(zip(*columns, strict=True)),
+    }
     module = evaluate.load(name)
     assert module.name == name
     expected = gec_hub.score(predictions, metric=MODULES[name], **given).main.to_dict()
@@ -111,9 +115,28 @@ def test_official_score_from_a_file_a_task_and_a_dataset(shared):
         {"references": data / "conll2014/conll14st-test-data/noalt/official-2014.combined.m2"},
         {"task": "conll2014", "data_dir": data},
         {"sources": test["source"], "references": test["edits"]},
+        {"references": test},
     ):
         result = module.compute(predictions=predictions, **given)
         assert (result["tp"], result["fp"], result["fn"]) == (772, 1172, 1793), given.keys()
+
+
+def test_mucgecs_rows_give_its_official_score(shared):
+    data = shared / "data"
+    rows = gec_hub.load_dataset("mucgec", split="validation", data_dir=data)
+    given = {"sources": rows["source"], "references": rows["references"], "data_dir": data}
+    result = load("gec_cherrant").compute(predictions=data / "zh/mucgec/example_pred_dev.txt", **given)
+    assert (result["tp"], result["fp"], result["fn"]) == (1084, 1635, 3003)
+
+
+def test_records_and_whole_essays_are_read():
+    sources, references = (read_lines(FOLDER / f"en/{name}.txt") for name in ("source", "ref0"))
+    records = [{"source": s, "output": r} for s, r in zip(sources, references, strict=True)][::-1]
+    for predictions in (records, [" ".join(references[:12]), " ".join(references[12:])]):
+        assert (
+            load("gec_m2").compute(predictions=predictions, sources=sources, references=references)["value"]
+            == 1
+        )
 
 
 @pytest.mark.parametrize("name", PLAIN)

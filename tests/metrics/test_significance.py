@@ -12,11 +12,14 @@ GOLD = Gold.from_m2(FOLDER / "zh/gold.m2")
 OUTPUT = read_lines(FOLDER / "zh/systems/eager.txt")
 
 
-@pytest.mark.parametrize("name", [name for name in METRICS if name != "cged"])
+@pytest.mark.parametrize(
+    "name", [name for name in METRICS if name not in ("cged", "cherrant") and not METRICS[name].needs_model]
+)
 def test_a_resample_scores_like_the_corpus_that_it_describes(name):
     # GLEU+ draws references by position, so only with one reference is a reordered corpus the same.
     blocks = [
-        b._replace(annotations=tuple(b.by_annotator()[0])) if name == "gleu" else b for b in GOLD.blocks
+        b._replace(annotations=tuple(b.by_annotator()[0])) if name in ("gleu", "green", "sighan") else b
+        for b in GOLD.blocks
     ]
     metric = Scorer(Gold.from_blocks(blocks), name).metrics[name]
     statistics = metric.statistics(check_hypothesis(GOLD.sources, OUTPUT, metric.hypothesis_kind))

@@ -1,0 +1,1 @@
+"""Metrics that run a model. Their modules import nothing heavy until a sentence is scored."""
