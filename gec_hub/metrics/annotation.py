@@ -12,7 +12,8 @@ from gec_hub.metrics.errant.metric import Annotator
 from gec_hub.metrics.essay_gold import essay_gold
 from gec_hub.metrics.gold import Gold
 from gec_hub.metrics.hypothesis import check_hypothesis, describe_lines, match_lines, without_blank_end
-from gec_hub.metrics.retokenize import apply_tokenizer, project
+from gec_hub.metrics.projection import project
+from gec_hub.metrics.retokenize import apply_tokenizer
 from gec_hub.text import get_language
 
 logger = logging.getLogger(__name__)

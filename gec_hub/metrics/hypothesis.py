@@ -18,9 +18,9 @@ from gec_hub.formats.lines import StrPath
 from gec_hub.formats.m2 import Block, parse_m2, to_example
 from gec_hub.metrics import drift
 from gec_hub.metrics.outputs.reading import Output, read_output
-from gec_hub.metrics.outputs.unwrapping import unwrap_all
-from gec_hub.metrics.retokenize import Guides, apply_tokenizer, language_of, take_gold_tokens, tokenizer_for
-from gec_hub.metrics.spacing import Respaced, respace
+from gec_hub.metrics.outputs.wrapping import unwrap_all
+from gec_hub.metrics.retokenize import Guides, apply_tokenizer, language_of, tokenizer_for
+from gec_hub.metrics.spacing import Respaced, moved_spaces, respace
 from gec_hub.text import diff, get_language
 
 MAX_CHARACTERS = 100_000
@@ -189,7 +189,7 @@ def _check_m2(job: _Job, lines: Sequence[str]) -> Checked:
 
 
 def _spacing_notes(job: _Job, respaced: Respaced) -> Iterator[str]:
-    changed, moved = respaced.changed, respaced.moved
+    changed, moved = respaced.changed, moved_spaces(job.sources, respaced)
     if changed and not job.retokenize:
         where = "" if 2 * len(changed) > len(job.sources) else f"{describe_lines(changed)}: "
         if respaced.joined:
@@ -215,6 +215,8 @@ def _respace(job: _Job, lines: Sequence[str]) -> Respaced:
     guides = None if job.submission and language.spaced else job.guides
     respaced = respace(job.sources, lines, language, guides, job.retokenize)
     if job.submission and guides and not (respaced.changed or respaced.joined):
+        from gec_hub.metrics.projection import take_gold_tokens
+
         return respaced._replace(lines=take_gold_tokens(job.sources, lines, language, guides))
     return respaced
 
@@ -352,7 +354,7 @@ def check_hypothesis(
         as_is: neither unwrap, realign nor respace the answers, and refuse none for what it says.
         guides: the gold's tokens, for corrections that an untokenised answer shares with it.
         submission: it is an entry in a shared task. It may not be an M2 file, and gets the same verdict
-            and notes with or without the gold, so that the participants' check agrees with the scorer.
+            and notes with or without `guides`, so that the participants' check agrees with the scorer.
         language: the sources' code, if it is known.
         retokenize: respace every line, and not only those that plainly need it.
         aligned: each line is known to be the plain answer to its source, so it is at most respaced.
@@ -367,6 +369,6 @@ def check_hypothesis(
         spellings = sighan.answers_for(ids, lines, name)
         return Checked(list(map(sighan.respelled, sources, spellings)), spellings=spellings)
     check = {"text": _check_text, "labels": _check_labels, "flags": _check_flags}[kind]
-    language = language if language and not submission else language_of(sources)
+    language = language or language_of(sources)
     job = _Job(sources, name, as_is, guides, submission, language, retokenize, aligned, sparse, ids, column)
     return check(job, lines if isinstance(lines, Mapping) else list(lines))

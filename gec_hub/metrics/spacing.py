@@ -7,9 +7,11 @@ judged by itself.
 
 import re
 from collections.abc import Sequence
+from itertools import compress
+from operator import ne
 from typing import NamedTuple
 
-from gec_hub.metrics.retokenize import CJK_SEAM, SEAM, Guides, detokenize, is_raw, is_tokenized, project
+from gec_hub.metrics.retokenize import CJK_SEAM, SEAM, Guides, is_raw, is_tokenized
 from gec_hub.text import Language
 from gec_hub.text.align import gaps
 
@@ -18,6 +20,7 @@ _PLAIN_STRAYS, _POSSIBLE_STRAYS = 1 / 250, 1 / 100
 
 _MARKS = r"""-.,;:!?()\[\]"'/%$“”‘’«»„…"""
 _TOUCHING_MARK = re.compile(rf"[{_MARKS}](?:(?<=\w.)|(?=\w))")
+_INNER_MARK = re.compile(r"[-/.,'](?<=\w.)(?=\w)")
 _GLUED = re.compile(r"""(.*\w.*?)([.,;:!?)\]"”»…]|n['’]t|['’](?:s|m|d|re|ve|ll))|(["“«„(\[])(\w.*)""")
 _ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+|(?:etc|Mrs?|Ms|Dr|vs)\.|&\w+;")
 
@@ -28,8 +31,8 @@ class Respaced(NamedTuple):
     """The indexes of the lines that were respaced."""
     joined: bool = False
     """Whether the sources are ordinary text, so that tokens were joined."""
-    moved: Sequence[int] = ()
-    """For each edit that only moves spaces and was left as it is, the index of its line."""
+    suspects: Sequence[int] = ()
+    """The lines that were left as they are, though a mark may have been joined to a word or parted from it."""
 
 
 def _glued(text: str) -> dict[str, str]:
@@ -51,12 +54,18 @@ def _untokenised(source: str, line: str) -> bool | None:
     return line.split()[-1] in new or any(glued[token] in source for token in new)
 
 
-def _has_new_marked_token(text: str, other: str) -> bool:
-    """Whether a mark touches a word in `text` as it does not in `other`. Few tokenised lines pass this."""
-    for match in _TOUCHING_MARK.finditer(text):
-        if text[max(match.start() - 2, 0) : match.end() + 2] not in other:
-            return True
-    return False
+def _newly_marked(
+    marks: re.Pattern[str], texts: Sequence[str], others: Sequence[str], rows: list[int]
+) -> list[int]:
+    """The rows in which a mark touches a word as it does not in the other text. Few tokenised lines do."""
+    return [
+        row
+        for row in compress(rows, map(marks.search, map(texts.__getitem__, rows)))
+        if any(
+            texts[row][max(m.start() - 2, 0) : m.end() + 2] not in others[row]
+            for m in marks.finditer(texts[row])
+        )
+    ]
 
 
 def _resegmented(source: str, line: str) -> bool:
@@ -66,8 +75,8 @@ def _resegmented(source: str, line: str) -> bool:
     if letters == own or not (old and new):
         return letters == own and old != new
     by_character = len(new) == len(own) > 3 and len(letters) > len(old) + 1
-    expected = len(CJK_SEAM.findall(source)) * min(len(own) / len(letters), 1)
-    return by_character or 3 * len(CJK_SEAM.findall(line)) < expected - 1
+    expected = len(re.findall(CJK_SEAM, source)) * min(len(own) / len(letters), 1)
+    return by_character or 3 * len(re.findall(CJK_SEAM, line)) < expected - 1
 
 
 def _moved_spaces(source: str, line: str) -> int:
@@ -77,9 +86,19 @@ def _moved_spaces(source: str, line: str) -> int:
     return sum(before == after and not before.isalnum() for before, after in sides)
 
 
+def moved_spaces(sources: Sequence[str], respaced: Respaced) -> list[int]:
+    """The line of each edit that only moves spaces, if there are enough of them to matter."""
+    if len(respaced.suspects) <= _PLAIN_STRAYS * len(sources):
+        return []
+    moved = [
+        row for row in respaced.suspects for _ in range(_moved_spaces(sources[row], respaced.lines[row]))
+    ]
+    return moved if len(moved) > _PLAIN_STRAYS * len(sources) else []
+
+
 def _to_join(sources: Sequence[str], lines: Sequence[str], language: Language) -> list[int]:
     """The tokenised lines of a file whose sources are ordinary text."""
-    seam, least = (SEAM, 1) if language.spaced else (CJK_SEAM, 2)
+    seam, least = (SEAM, 1) if language.spaced else (re.compile(CJK_SEAM), 2)
     spaced = [index for index, line in enumerate(lines) if " " in line and line != sources[index]]
     found = [
         index
@@ -126,22 +145,25 @@ def respace(
     elif joined:
         chosen = _to_join(sources, lines, language)
     elif language.spaced:
-        pairs = [(i, source, lines[i]) for i, source in enumerate(sources) if source != lines[i]]
-        glued = [i for i, source, line in pairs if _has_new_marked_token(line, source)]
+        rows = list(compress(range(len(lines)), map(ne, sources, lines)))
+        glued = _newly_marked(_TOUCHING_MARK, lines, sources, rows)
         chosen = _to_cut(sources, lines, glued)
-        parted = [i for i, source, line in pairs if _has_new_marked_token(source, line)]
-        suspects = sorted({*glued, *parted}.difference(chosen))
+        suspects = sorted({*glued, *_newly_marked(_INNER_MARK, sources, lines, rows)}.difference(chosen))
     else:
         found = sum(
             source != line and _resegmented(source, line) for source, line in zip(sources, lines, strict=True)
         )
         chosen = range(len(lines)) if found > _PLAIN_STRAYS * len(lines) else ()
+    if not chosen:
+        return Respaced(lines, (), joined, suspects)
+
+    from gec_hub.metrics.projection import detokenize, project
+
     if joined:
         new = [detokenize(sources[index], lines[index], language) for index in chosen]
     else:
-        new = project(sources, lines, language.code, guides, chosen) if chosen else []
+        new = project(sources, lines, language.code, guides, chosen)
     changed = [i for i, line in zip(chosen, new, strict=True) if line.split() != lines[i].split()]
     for index, line in zip(chosen, new, strict=True):
         lines[index] = line
-    moved = [index for index in suspects for _ in range(_moved_spaces(sources[index], lines[index]))]
-    return Respaced(lines, changed, joined, moved if len(moved) > _PLAIN_STRAYS * len(lines) else ())
+    return Respaced(lines, changed, joined, suspects)

@@ -12,7 +12,6 @@ from gec_hub.metrics.gold_input import gold_of_rows, make_gold
 from gec_hub.metrics.hypothesis import without_blank_end
 from gec_hub.metrics.registry import metric_options, share_options
 from gec_hub.metrics.scorer import default_metric
-from gec_hub.tasks import get_task
 from gec_hub.text import language_code
 
 OptionValue = bool | int | float | str | StrPath | Sequence[str] | None
@@ -82,6 +81,8 @@ def make_scorer(
     else:
         if not (gold is None and sources is None and references is None):
             raise InputError("a task has its own gold; leave out the gold, the sources and the references")
+        from gec_hub.tasks import get_task  # Only a task needs the corpora.
+
         named = get_task(task)
         if language and language_code(language) != named.language:
             raise InputError(f"the language of {task} is {named.language}; leave out --lang")

@@ -11,7 +11,7 @@ import gec_hub
 from gec_hub.core import InputError
 from gec_hub.formats.lines import read_lines
 from gec_hub.metrics import Gold, Scorer, check_hypothesis
-from gec_hub.metrics.outputs import unwrap
+from gec_hub.metrics.outputs.unwrapping import unwrap
 from gec_hub.sample import FOLDER
 from gec_hub.text import get_language
 

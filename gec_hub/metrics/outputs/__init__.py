@@ -1,5 +1,4 @@
-"""From a system's output as it comes, to one plain answer for each source. No gold is ever consulted."""
+"""From a system's output as it comes, to one plain answer for each source. No gold is ever consulted.
 
-from gec_hub.metrics.outputs.unwrapping import unwrap
-
-__all__ = ["unwrap"]
+Most files are plain lines, so `reading` and `wrapping` import the other modules only for one that may not be.
+"""

@@ -22,16 +22,6 @@ _MAX_LOST = 5
 _MID_SENTENCE = re.compile(r"[\w,] ?\n\w")
 
 
-def without_frame(lines: Sequence[str]) -> Sequence[str]:
-    """What stands between the fences, if the whole file is one block of code."""
-    fences = [index for index, line in enumerate(lines) if line.startswith("```")]
-    if len(fences) == 2 and all(
-        FENCE.fullmatch(lines[index].strip()) or lines[index][3:].strip().isalnum() for index in fences
-    ):
-        return lines[fences[0] + 1 : fences[1]]
-    return lines
-
-
 def _inside_remarks(count: int, lines: Sequence[str]) -> list[str] | None:
     """The `count` lines that an opening phrase with a colon introduces, or that stand apart as a block."""
     start = next(

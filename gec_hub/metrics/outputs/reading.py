@@ -1,15 +1,15 @@
 """One plain answer for each source, from any of the forms that output comes in."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from gec_hub.core import InputError
 from gec_hub.formats import multigec
 from gec_hub.formats.lines import StrPath
-from gec_hub.metrics.outputs import layouts, records
-from gec_hub.metrics.outputs.columns import read_answers
-from gec_hub.metrics.outputs.essays import in_source_order
 
+_MAY_BE_TABLE = re.compile(r"""^\s*[\[{"]|\t|[,;]\S|^\w+$""")
+"""What the first line of any table has."""
 _TITLES = {"json": "JSON", "jsonl": "JSON Lines", "csv": "CSV", "tsv": "tab-separated text"}
 
 
@@ -35,16 +35,49 @@ def _by_essay_id(lines: Sequence[str], ids: Sequence[str] | None, name: StrPath 
 
 def _rearranged(sources: Sequence[str], output: Output) -> Output:
     """One piece for each source, where the file has another layout."""
+    from gec_hub.metrics.outputs import essays, layouts
+
     lines, is_plain = output.lines, output.form == "lines"
     if is_plain and len(lines) > len(sources) and (replies := layouts.as_replies(sources, lines)):
         return Output(replies, "replies", ("lines that belong to no sentence were passed over",))
     pieces = layouts.as_essays(sources, lines)
     if pieces is None and not is_plain and 2 * len(lines) <= len(sources):
-        pieces = layouts.as_essays(sources, in_source_order(sources, lines))
+        pieces = layouts.as_essays(sources, essays.in_source_order(sources, lines))
     if pieces is None:
         return output
     note = "running text, so it was cut into the sources' sentences; line numbers below are theirs"
     return Output(pieces, "essays" if is_plain else f"{output.form},essays", (*output.notes, note))
+
+
+def _from_table(
+    sources: Sequence[str],
+    given: Collection[object],
+    ids: Sequence[str] | None,
+    name: StrPath | None,
+    column: str | None,
+    remedy: str,
+) -> Output | None:
+    from gec_hub.metrics.outputs import columns, records
+
+    lines = [line for line in given if isinstance(line, str)]
+    table: records.Table | None
+    if isinstance(given, Mapping) or len(lines) < len(given):
+        table = records.from_python(given, len(sources))
+    else:
+        table = records.from_lines(sources, lines, name)
+    if table is None:
+        return None
+    texts, column, key = columns.read_answers(table, sources, ids, name, column, remedy)
+    title = _TITLES.get(table.form, table.form)
+    return Output(
+        texts, table.form, (f"read as {title}: the output is column {column[:60]!r}, matched by {key}",)
+    )
+
+
+def _without_frame(lines: Sequence[str]) -> Sequence[str]:
+    """What stands between the fences, if the whole file is one block of code."""
+    fences = [index for index, line in enumerate(lines) if re.fullmatch(r"```[\w+-]*\s*", line)]
+    return lines[fences[0] + 1 : fences[1]] if len(fences) == 2 else lines
 
 
 def read_output(
@@ -61,28 +94,20 @@ def read_output(
 
     With `rearrange`, a file of replies or essays is cut into one piece for each source.
     """
-    lines: Sequence[str] = [line for line in given if isinstance(line, str)]
-    table: records.Table | None
-    if isinstance(given, Mapping) or len(lines) < len(given):
-        table = records.from_python(given if isinstance(given, Mapping) else list(given), len(sources))
-    else:
-        if rearrange and len(lines) != len(sources):
-            lines = layouts.without_frame(lines)
-        table = records.from_lines(sources, lines, name)
-    if table:
-        answers = read_answers(table, sources, ids, name, column, remedy)
-        title = _TITLES.get(table.form, table.form)
-        note = (
-            f"read as {title}: the output is column {answers.column[:60]!r}, matched by {answers.matched_by}"
-        )
-        output = Output(answers.texts, table.form, (note,))
-    elif column is not None:
-        raise InputError("this is plain text, which has no columns; leave out --column", name)
-    elif multigec.is_essays(lines):
-        output = _by_essay_id(lines, ids, name)
-    elif len(lines) < len(given):
-        output = Output(lines, notes=("the code fence around the file, and what is outside it, was removed",))
-    else:
-        output = Output(lines)
+    lines: Sequence[str] = (
+        [] if isinstance(given, Mapping) else [line for line in given if isinstance(line, str)]
+    )
+    is_text = len(lines) == len(given)
+    if is_text and rearrange and len(lines) != len(sources):
+        lines = _without_frame(lines)
+    output = None
+    if not is_text or _MAY_BE_TABLE.search(next((line for line in lines if line.strip()), "")):
+        output = _from_table(sources, lines if is_text else given, ids, name, column, remedy)
+    if output is None:
+        if column is not None:
+            raise InputError("this is plain text, which has no columns; leave out --column", name)
+        output = _by_essay_id(lines, ids, name) if multigec.is_essays(lines) else Output(lines)
+    if is_text and len(lines) < len(given):
+        output = output._replace(notes=("only what stands inside the code fence was read", *output.notes))
     fits = len(output.lines) >= len(sources) and not any(map(str.strip, output.lines[len(sources) :]))
     return _rearranged(sources, output) if rearrange and not fits else output
