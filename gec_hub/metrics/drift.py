@@ -30,11 +30,12 @@ def _similarity(first: frozenset[str], second: frozenset[str]) -> float:
 
 def _is_unrelated(source: str, line: str) -> bool:
     """Whether a line keeps hardly any of its source's words, and is not alike letter for letter either."""
-    from rapidfuzz.distance import Indel
-
     wanted, given = _features(source), _features(line)
     if not wanted or _similarity(wanted, given) >= 0.25 or (len(wanted) < 3 and not given):
         return False
+
+    from rapidfuzz.distance import Indel
+
     old, new = ("".join(text[:_LONGEST].lower().split()) for text in (source, line))
     return Indel.normalized_similarity(old, new) < 0.5
 

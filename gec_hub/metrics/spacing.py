@@ -7,8 +7,8 @@ judged by itself.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress
-from operator import ne
 from typing import NamedTuple
 
 from gec_hub.metrics.retokenize import CJK_SEAM, SEAM, Guides, is_raw, is_tokenized
@@ -32,12 +32,16 @@ class Respaced(NamedTuple):
     joined: bool = False
     """Whether the sources are ordinary text, so that tokens were joined."""
     suspects: Sequence[int] = ()
-    """The lines that were left as they are, though a mark may have been joined to a word or parted from it."""
+    """The lines left as they are, though a mark may have been joined to a word or parted from it."""
 
 
 def _glued(text: str) -> dict[str, str]:
     """The tokens that a tokeniser would cut a mark from, each with that cut made."""
-    found = ((token, _GLUED.fullmatch(token[-100:])) for token in text.split() if not token.isalnum())
+    found = (
+        (token, _GLUED.fullmatch(token[-100:]))
+        for token in text.split()
+        if len(token) > 1 and not token.isalnum()
+    )
     return {
         token: " ".join(filter(None, match.groups()))
         for token, match in found
@@ -54,18 +58,23 @@ def _untokenised(source: str, line: str) -> bool | None:
     return line.split()[-1] in new or any(glued[token] in source for token in new)
 
 
-def _newly_marked(
-    marks: re.Pattern[str], texts: Sequence[str], others: Sequence[str], rows: list[int]
-) -> list[int]:
-    """The rows in which a mark touches a word as it does not in the other text. Few tokenised lines do."""
+def _marks_in_context(marks: re.Pattern[str], texts: Sequence[str]) -> list[tuple[int, str]]:
+    """Each match with its neighbours, after the index of its text."""
     return [
-        row
-        for row in compress(rows, map(marks.search, map(texts.__getitem__, rows)))
-        if any(
-            texts[row][max(m.start() - 2, 0) : m.end() + 2] not in others[row]
-            for m in marks.finditer(texts[row])
-        )
+        (row, texts[row][max(match.start() - 2, 0) : match.end() + 2])
+        for row in compress(range(len(texts)), map(marks.search, texts))
+        for match in marks.finditer(texts[row])
     ]
+
+
+@lru_cache(maxsize=1)
+def _inner_marks(sources: tuple[str, ...]) -> list[tuple[int, str]]:
+    """Kept for the next system on the same sources."""
+    return _marks_in_context(_INNER_MARK, sources)
+
+
+def _rows_without(marks: Sequence[tuple[int, str]], texts: Sequence[str]) -> list[int]:
+    return list(dict.fromkeys(row for row, context in marks if context not in texts[row]))
 
 
 def _resegmented(source: str, line: str) -> bool:
@@ -145,10 +154,9 @@ def respace(
     elif joined:
         chosen = _to_join(sources, lines, language)
     elif language.spaced:
-        rows = list(compress(range(len(lines)), map(ne, sources, lines)))
-        glued = _newly_marked(_TOUCHING_MARK, lines, sources, rows)
+        glued = _rows_without(_marks_in_context(_TOUCHING_MARK, lines), sources)
         chosen = _to_cut(sources, lines, glued)
-        suspects = sorted({*glued, *_newly_marked(_INNER_MARK, sources, lines, rows)}.difference(chosen))
+        suspects = sorted({*glued, *_rows_without(_inner_marks(tuple(sources)), lines)}.difference(chosen))
     else:
         found = sum(
             source != line and _resegmented(source, line) for source, line in zip(sources, lines, strict=True)

@@ -301,3 +301,10 @@ def test_joining_a_real_output_into_essays_barely_moves_its_score(shared, conll,
     assert conll.score(essays(lines, 26)).main.value == pytest.approx(
         conll.score(lines).main.value, abs=0.005
     )
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 12, 24])
+def test_a_file_that_lost_a_line_is_no_essay(size):
+    for lost in range(size):
+        with pytest.raises(InputError, match=f"{size - 1} lines for {size} sentences"):
+            check_hypothesis(SOURCES[:size], LINES[:lost] + LINES[lost + 1 : size])

@@ -75,7 +75,7 @@ class M2(CountMetric):
         encoded, lines = self.encoded, self.gold.tokenize(checked.hypotheses)
         pairs = enumerate(zip(self.gold.tokenized, map(str.strip, lines), strict=True))
         changed = [index for index, (source, line) in pairs if source != line]
-        batches = [np.empty(0, _PROPOSED)]
+        batches = [np.empty(0, np.int32)]  # Plain integers are joined far faster than records.
         matched = np.zeros(len(encoded.types), np.bool_)
         allowance = float("inf") if self.total_budget is None else self.total_budget
         # Under a total budget, sentences go one at a time, so that the work stops as soon as it is spent.
@@ -83,7 +83,7 @@ class M2(CountMetric):
         for first in range(0, len(changed), size):
             sentences = changed[first : first + size]
             edits, work = self._propose(sentences, [split(lines[i]) for i in sentences], matched)
-            batches.append(edits)
+            batches.append(edits.view(np.int32).copy())
             allowance -= work
             if allowance < 0:
                 raise LimitError(
@@ -91,7 +91,7 @@ class M2(CountMetric):
                     "and cells; look for looping or unrelated lines",
                     line=sentences[-1] + 1,
                 )
-        edits, gold = np.concatenate(batches), np.diff(encoded.first_edit)
+        edits, gold = np.concatenate(batches).view(_PROPOSED), np.diff(encoded.first_edit)
         proposed = np.bincount(edits["candidate"], minlength=len(gold))
         correct = np.diff(np.concatenate(([0], matched.cumsum()))[encoded.first_edit])
         table = np.stack([correct, proposed - correct, gold - correct], axis=1)
@@ -120,7 +120,7 @@ class M2(CountMetric):
                 "It loops or is unrelated to its source; repair it, or replace it with the source",
                 line=sentences[work.argmax()] + 1,
             )
-        edits = edits[:count].copy()
+        edits = edits[:count]
         if self.ignore_whitespace_casing:
             sources = [split(self.gold.tokenized[sentence]) for sentence in sentences]
             differs = [

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from gec_hub.metrics.outputs.essays import cut_into_sentences
-from gec_hub.metrics.outputs.likeness import Likeness, atoms
+from gec_hub.metrics.outputs.likeness import Likeness, atoms, letters
 from gec_hub.metrics.outputs.unwrapping import FENCE, likeness_inside, without_reasoning
 
 _SYSTEMATIC = 1 / 10
@@ -69,6 +69,10 @@ def as_replies(sources: Sequence[str], lines: Sequence[str]) -> list[str] | None
     return None
 
 
+def _is_lost(source: str, piece: str) -> bool:
+    return bool(letters(source)) and (not letters(piece) or Likeness.of(source).to(atoms(piece)) < 0.25)
+
+
 def as_essays(sources: Sequence[str], lines: Sequence[str]) -> list[str] | None:
     """One piece for each source, from running text that leaves hardly any of them out."""
     text = FENCE.sub("", without_reasoning("\n".join(lines)))
@@ -77,10 +81,7 @@ def as_essays(sources: Sequence[str], lines: Sequence[str]) -> list[str] | None:
     if len(_MID_SENTENCE.findall(text)) > text.count("\n") / 4:  # wrapped to a width
         text = re.sub(r"(?<!\n)\n(?!\n)", " ", text)
     pieces = cut_into_sentences(sources, text + "\n")
-    lost = [
-        bool(source) and Likeness.of(source).to(atoms(piece)) < 0.25
-        for source, piece in zip(sources, pieces, strict=True)
-    ]
+    lost = list(map(_is_lost, sources, pieces))
     longest = max((len(list(run)) for is_lost, run in groupby(lost) if is_lost), default=0)
     running_on = sum(bool(piece.strip()) and not piece.rstrip(" \t").endswith("\n") for piece in pieces)
     if (

@@ -8,25 +8,7 @@ from collections.abc import Sequence
 
 _LOOSE_SHARE = 1 / 50
 _JOINT = re.compile(r"""[\n\\<\[`*:："“「『«„(（→>#|–—]|[.!?。！？].|^\W|^\d| - |//""")
-_PLAIN_JOINTS = (
-    "\n",
-    "\\n",
-    "<",
-    "[",
-    "```",
-    "**",
-    ": ",
-    "：",
-    "->",
-    "=>",
-    "→",
-    '"',
-    "“",
-    "「",
-    "『",
-    "«",
-    "„",
-)
+_PLAIN_JOINT = re.compile(r"""\n|\\n|[<\[：→]|```|\*\*|\S: |[-=]>|^\s*["'`“‘「『«„]""")
 _LEADING_NUMBER = re.compile(r"\W{0,2}(\d{1,7})(?: ?[.):、．\]]\s?|\s)")
 
 
@@ -89,9 +71,7 @@ def _suspects(sources: Sequence[str], lines: Sequence[str]) -> list[int]:
     if jointed > _LOOSE_SHARE * len(lines):
         return [index for index, _, _ in unlike]
     return [
-        index
-        for index, source, line in unlike
-        if any(line.count(mark) > source.count(mark) for mark in _PLAIN_JOINTS)
+        i for i, source, line in unlike if len(_PLAIN_JOINT.findall(line)) > len(_PLAIN_JOINT.findall(source))
     ]
 
 
