@@ -114,7 +114,9 @@ def _rankings(tracks: Sequence[str], test_sets: Sequence[str]) -> dict[str, obje
     groups = groups or {"overall": {name: name for name in test_sets}}
     return {
         "tracks": {track: {"test_set": name} for group in groups.values() for track, name in group.items()},
-        "overall": {name: {"tracks": list(group)} for name, group in groups.items()},
+        "overall": {
+            name: {"title": name.capitalize(), "tracks": list(group)} for name, group in groups.items()
+        },
     }
 
 

@@ -21,6 +21,9 @@ _LONGEST_RUN = 4
 _LONGEST_SPLIT = 8
 """A longer edit is a rewrite, and is shown whole."""
 
+Judged = list[tuple[Edit, bool | None]]
+"""Each edit, and whether it is right. None if the metric does not count it."""
+
 
 def _detections(kind: str, answer: Any, length: int) -> list[Edit]:
     if kind == "labels":
@@ -159,9 +162,9 @@ class Viewer:
         references = references if chosen is None else [references[chosen]]
         find = self._corrected if self._kind == "text" else self._detected
         edits = find(self._tokens[index], answer, references)
-        if "tp" in figures and not (figures["tp"] and figures["fp"]):
+        if bool(figures.get("tp")) != bool(figures.get("fp")):
             # The counts themselves say that every edit was right, or that none was.
-            edits = [(edit, bool(figures["tp"])) for edit, _ in edits]
+            edits = [(edit, None if agrees is None else bool(figures["tp"])) for edit, agrees in edits]
         return [[*edit[:3], agrees if references else None, *_labels(edit)] for edit, agrees in edits]
 
     def _chosen(self, index: int, figures: Mapping[str, Any]) -> int | None:
@@ -178,9 +181,7 @@ class Viewer:
         chosen = self._chosen(index, figures) if len(self._references[index]) > 1 else None
         return counts if chosen is None else f"{counts} against reference {chosen + 1}"
 
-    def _corrected(
-        self, tokens: list[str], line: str, references: list[list[Edit]]
-    ) -> list[tuple[Edit, bool]]:
+    def _corrected(self, tokens: list[str], line: str, references: list[list[Edit]]) -> Judged:
         edits = diff(tokens, line.split())
         outcomes = _outcomes(tokens, references) if edits else set()
 
@@ -189,9 +190,7 @@ class Viewer:
 
         return [(part, agrees(part)) for edit in edits for part in split_by_agreement(edit, agrees)]
 
-    def _detected(
-        self, tokens: list[str], answer: Any, references: list[list[Edit]]
-    ) -> list[tuple[Edit, bool]]:
+    def _detected(self, tokens: list[str], answer: Any, references: list[list[Edit]]) -> Judged:
         level = self._metric.options.get("level")
 
         def keys(edit: Edit) -> set[object]:
@@ -200,4 +199,7 @@ class Viewer:
             return {edit.type if level == "identification" else edit[:4]}
 
         wanted = {key for edits in references for edit in edits for key in keys(edit)}
-        return [(edit, bool(keys(edit) & wanted)) for edit in _detections(self._kind, answer, len(tokens))]
+        return [
+            (edit, bool(keys(edit) & wanted) if keys(edit) else None)
+            for edit in _detections(self._kind, answer, len(tokens))
+        ]

@@ -217,4 +217,6 @@ class SharedTask:
             board = self.board()
             self.write_kits()
             publish(Path(out), render_site(board, self.store))
+        if not (self.config.submit_to or self.config.is_closed):
+            logger.info("The site cannot say where to send files until task.yaml has submit_to.")
         return board

@@ -295,6 +295,18 @@ def test_overlapping_detections_are_printed_once_and_chinese_is_found(page, writ
     assert headings in (site / "exports/main.tex").read_text()
 
 
+def test_cgeds_corrections_are_judged_as_the_scorer_counts_them(write, tmp_path):
+    truth = "a, 1, 2, W\na, 5, 5, S, 再, 又\na, 7, 7, S, 她\nb\n"
+    files = {"gold": write("truth.txt", truth), "source": write("input.txt", "a\t我们明天在见他\nb\t你好\n")}
+    task = init(tmp_path / "task", **files, metrics={"cged": {"level": "correction"}}, public_references=True)
+    receipt = task.submit(
+        write("run.txt", "a, 1, 2, W\na, 5, 5, S, 又\na, 7, 7, S, 它\nb, correct\n"), team="A"
+    )
+    [edits, figures], _ = json.loads(task.store.sentences_path(receipt.id).read_text())["sentences"]
+    assert [edit[3:] for edit in edits] == [[None, "W"], [True, "S", "又"], [False, "S", "它"]]
+    assert figures == "TP 1, FP 1, FN 2" and task.build(tmp_path / "site").tracks[0].rows
+
+
 @browser_test
 def test_segmented_chinese_is_found_without_its_spaces(page):
     page.get_by_role("link", name="Chinese").click()

@@ -80,6 +80,10 @@ class Plot(NamedTuple):
     width: int = WIDTH
     height: int = HEIGHT
 
+    @property
+    def names_every_point(self) -> bool:
+        return all(point.label and point.label.text == point.row.name for point in self.points)
+
 
 def _axis(values: list[float], start: float, end: float) -> Axis:
     step = 20 if max(values) - min(values) > 70 else 10 if max(values) - min(values) > 20 else 5

@@ -2,7 +2,7 @@
 // A gold sentence is [tokens, references, types]; a reference is a list of [start, end, replacement, type].
 // A system's sentence is [edits, figures]; its edits are [start, end, replacement, right, type].
 // A detection has no replacement, but may end with the corrections that it suggests.
-// `right` is null where there is no reference to judge by.
+// `right` is null where the metric does not judge an edit.
 (() => {
   const PAGE = 10;
   const root = document.getElementById("sentences");
@@ -99,7 +99,7 @@
       if (type && !types.includes(type)) return false;
       if (wanted && !searchable(tokens.join("")).includes(wanted)) return false;
       if (show === "disagree") return outcome(tokens, a) !== outcome(tokens, b);
-      if (show === "unsupported") return [...a, ...b].some((edit) => !edit[3]);
+      if (show === "unsupported") return [...a, ...b].some((edit) => edit[3] === false);
       if (show === "untouched") return !a.length && !b.length && references.every((edits) => edits.length);
       return true;
     });
