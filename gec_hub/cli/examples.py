@@ -1,13 +1,13 @@
 """Search how others made, and fixed, a mistake. With no index, the bundled sample is searched."""
 
 import argparse
-import logging
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gec_hub.cli import servers
 from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json
 from gec_hub.cli.own_files import DATA, add_file_options, file_options
@@ -18,8 +18,6 @@ from gec_hub.text import identify_language, language_code
 
 if TYPE_CHECKING:
     from gec_hub.retrieval.library import Library
-
-logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--algorithm", choices=["grouped", "paper"], default="grouped", help="paper: as in Arai (2020)")
     add_colour_option(search)
     serve = add_action("serve", _serve, "serve the search page and its JSON API")
-    serve.add_argument("--host", default="127.0.0.1", help="default: this machine only")
-    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
+    servers.add_address_options(serve, port=8000)
     for action in (search, serve):
         add = action.add_argument
         add("--index", action="append", default=[], metavar="FOLDER", help="one for each language")
@@ -91,14 +88,10 @@ def _search(args: argparse.Namespace) -> None:
 
 def _serve(args: argparse.Namespace) -> None:
     from gec_hub.retrieval.library import SAMPLE_LANGUAGES
-    from gec_hub.retrieval.server import Server
+    from gec_hub.retrieval.server import ExampleSearch
 
     sample = [args.lang] if args.lang else SAMPLE_LANGUAGES
-    with _library(args, sample) as library, Server(library, args.host, args.port) as server:
+    with _library(args, sample) as library:
         for searcher in library.searchers.values():
             searcher.search("Warm up.")
-        if args.json:
-            print_json({"url": server.url})
-        print(end="" if args.json else f"{server.url}\n", flush=True)
-        logger.info("Serving; press Ctrl-C to stop.")
-        server.serve_forever()
+        servers.serve(ExampleSearch(library), args)

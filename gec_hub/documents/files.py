@@ -63,10 +63,7 @@ def anchors_in(paths: Iterable[str]) -> set[str]:
 
 
 def with_language(pieces: Iterable[str], syntax: str | None, tokenized: bool) -> tuple[str, Iterator[str]]:
-    """The language of the prose at the start of a document, and the whole document.
-
-    English that quotes another language at length is still English.
-    """
+    """The language of the prose at the start of a document, and the whole document."""
     head, rest = first_chunk(pieces)
     if tokenized:
         texts = head[:CHUNK].splitlines()
@@ -77,9 +74,16 @@ def with_language(pieces: Iterable[str], syntax: str | None, tokenized: bool) ->
         reader = get_syntax(syntax)
         body = head[reader.preamble(head) : CHUNK if syntax == "markdown" else None]
         texts = [passage.text for passage in reader.read(reader.prepare(body)).passages]
-    language = identify_language(" ".join(texts))
-    english = sum(map(len, filter(get_language("en").recognises, texts))) if language.spaced else 0
-    return "en" if english > _ENOUGH_ENGLISH * sum(map(len, texts)) else language.code, chain([head], rest)
+    return language_of(texts), chain([head], rest)
+
+
+def language_of(paragraphs: Sequence[str]) -> str:
+    """English that quotes another language at length is still English."""
+    language = identify_language(" ".join(paragraphs))
+    if language.code == "en" or not language.spaced:
+        return language.code
+    english = sum(map(len, filter(get_language("en").recognises, paragraphs)))
+    return "en" if english > _ENOUGH_ENGLISH * sum(map(len, paragraphs)) else language.code
 
 
 class _Unchanged(Exception):

@@ -5,7 +5,8 @@ import pytest
 from gec_hub.core import Edit, Example, Reference
 from gec_hub.retrieval import Index, Searcher, build
 from gec_hub.retrieval.library import SAMPLE_LANGUAGES, Library, sample_indexes
-from gec_hub.retrieval.server import Server
+from gec_hub.retrieval.server import ExampleSearch
+from gec_hub.serving import Server
 
 
 class Flags:
@@ -52,7 +53,7 @@ def server(sample, indexed):
     pairs = [(f"She go to class {number}.", f"She goes to class {number}.") for number in range(5)]
     pairs.append(("He go <img src=x onerror=alert(1)> far.", "He went <img src=x onerror=alert(1)> far."))
     english = Searcher(indexed(*pairs, description="<i>mine</i>"), Flags("en", "go"))
-    with Server(Library([english, Searcher(sample["ja"], Flags("ja", "が"))]), port=0) as running:
+    with Server(ExampleSearch(Library([english, Searcher(sample["ja"], Flags("ja", "が"))]))) as running:
         threading.Thread(target=running.serve_forever, daemon=True).start()
         yield running
         running.shutdown()

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 
 from gec_hub.core import GecError
-from gec_hub.retrieval.server import Server
+from gec_hub.serving import Server
 
 
 def get(server, path="/api/search", headers=(), **parameters):
@@ -42,7 +42,7 @@ def test_it_answers_only_on_and_as_loopback(server):
     assert get(server, headers={"Host": "localhost:1"}, q="go")[0] == 200
     assert get(server, "/../index.json")[0] == 404
     with pytest.raises(GecError, match="--port"):
-        Server(server.library, port=server.server_port)
+        Server(server.application, port=server.server_port)
 
 
 def test_twenty_clients_get_their_own_answers(server):
