@@ -124,7 +124,12 @@ def test_offsets_count_markup_but_not_what_it_is_read_as():
     assert system.seen[0] == "She go by Foo to shop and it 's tail ."
 
 
-@given(st.lists(st.sampled_from(["She go", "to shop", "Then we", "to to run", "it's", "🙂", "é", ".", "\n"]), max_size=8))
+@given(
+    st.lists(
+        st.sampled_from(["She go", "to shop", "Then we", "to to run", "it's", "🙂", "é", ".", "\n"]),
+        max_size=8,
+    )
+)
 def test_accepting_every_match_gives_the_corrected_text(pieces):
     text = " ".join(pieces)
     units = text.encode("utf-16-le")
@@ -223,11 +228,11 @@ def test_twenty_clients_get_their_own_answers(server):
         assert list(clients.map(offset, range(60))) == list(range(4, 64))
 
 
-def test_pylanguagetool(server, monkeypatch):
-    api = pytest.importorskip("pylanguagetool.api")
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    assert {"name": "English (GB)", "code": "en", "longCode": "en-GB"} in api.get_languages(
-        f"{server.url}v2/"
-    )
-    reply = api.check("She go home.", f"{server.url}v2/", "en-GB")
-    assert underlined("She go home.", reply) == [("go", "goes")]
+def test_a_real_client(server, monkeypatch):
+    client = pytest.importorskip("language_tool_python")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with client.LanguageTool("en-GB", remote_server=server.url) as tool:
+        assert (
+            tool.correct("🙂 Then we ran to shop. She go home.")
+            == "🙂 Then, we ran to the shop. She goes home."
+        )
