@@ -36,8 +36,10 @@ def _loaders(args: argparse.Namespace) -> dict[str, Callable[[], "Proofreader"]]
         if model.language in loaders:
             raise GecError(f"two models are for {model.language}; name one for each language")
         loaders[model.language] = partial(lambda loaded: loaded, model)
+    if loaders:
+        return loaders
     shipped = [args.lang] if args.lang else systems.default_languages()
-    return loaders or {code: partial(systems.default, code, **options) for code in shipped}
+    return {code: partial(systems.default, code, **options) for code in shipped}
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
 """Chinese words, by jieba, and sentence ends."""
 
 import logging
+import re
 import warnings
 from functools import cache
 from typing import Any
@@ -29,7 +30,7 @@ def words(text: str, dictionary: str | None = None) -> list[Token]:
 class Chinese(Unspaced):
     def recognises(self, text: str) -> bool:
         """Whether text has Han characters, and too few kana to be Japanese. Latin terms do not count."""
-        return len(HAN.findall(text)) > 10 * len(KANA.findall(text))
+        return len(re.findall(HAN, text)) > 10 * len(re.findall(KANA, text))
 
     def _words(self, text: str) -> list[Token]:
         return words(text)

@@ -4,13 +4,14 @@ import re
 from functools import cache
 
 UNDETERMINED = "und"
-HAN = re.compile("[\u3400-\u9fff]")
-KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
+# Wide ranges are slow to compile, so these are compiled only when text needs them.
+HAN = "[\u3400-\u9fff]"
+KANA = "[ぁ-ゖァ-ヺｦ-ﾝ]"
 
 _SAMPLE = 100_000
 """How many characters are read."""
-_WORD = re.compile(r"(?:[^\W\d_\u3000-\u9fff\uff00-\uffef]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+")
-_LATIN = re.compile("[A-Za-z\xc0-\u024f\u1e00-\u1eff]")
+_WORD = r"(?:[^\W\d_\u3000-\u9fff\uff00-\uffef]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+"
+_LATIN = "[A-Za-z\xc0-\u024f\u1e00-\u1eff]"
 _RENAMED = {"iw": "he", "jw": "jv", "sco": "en", "zh-Hant": "zh"}
 """The detector's dated codes, and Scots, which is what it makes of misspelt English."""
 _COMMON_ENGLISH = re.compile(
@@ -36,12 +37,12 @@ def plain_language(text: str, expected: str | None = None) -> str | None:
     between close relatives.
     """
     text = text[:_SAMPLE]
-    words = _WORD.findall(text)
+    words = re.findall("[A-Za-z]+" if text.isascii() else _WORD, text)
     if not text.isascii():
-        kana, han = len(KANA.findall(text)), len(HAN.findall(text))
+        kana, han = len(re.findall(KANA, text)), len(re.findall(HAN, text))
         if kana + han > len(words):
             return "ja" if kana * 10 > han else "zh"
-        others = [word for word in words if not _LATIN.match(word)]
+        others = [word for word in words if not re.match(_LATIN, word)]
         if 2 * len(others) > len(words):
             return _detect(others, expected, best_effort=True) or UNDETERMINED
     # Names belong to no language, so a few words must be in lower case.

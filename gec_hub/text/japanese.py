@@ -59,9 +59,9 @@ class Japanese(Unspaced):
 
     def recognises(self, text: str) -> bool:
         """Whether text has kana, or is a few kanji that Japanese uses. Latin terms do not count."""
-        if KANA.search(text):
+        if re.search(KANA, text):
             return True
-        han = "".join(HAN.findall(text))
+        han = "".join(re.findall(HAN, text))
         return 0 < len(han) <= _LONGEST_COMPOUND and han.encode("cp932", "ignore").decode("cp932") == han
 
     def _words(self, text: str) -> list[Token]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import cycle, pairwise
 from typing import TYPE_CHECKING, ClassVar
@@ -37,12 +36,8 @@ def _token_pattern() -> "regex.Pattern[str]":
     return regex.compile(_TOKEN, regex.VERBOSE)
 
 
-@dataclass(frozen=True)
 class Language:
     """Tokenises, splits, joins and recognises one language's text. `get_language` gives one for a code."""
-
-    code: str
-    name: str
 
     spaced: ClassVar[bool] = True
     """Whether spaces stand between words."""
@@ -50,6 +45,12 @@ class Language:
     """What stands between the tokens of a line as its corpora keep it."""
     unit: ClassVar[Unit] = "word"
     """What models read and metrics count, unless they are told otherwise."""
+
+    def __init__(self, code: str, name: str):
+        self.code, self.name = code, name
+
+    def __repr__(self) -> str:
+        return f"Language({self.code!r})"
 
     def tokenize(self, text: str, unit: Unit = "word") -> list[Token]:
         """The words or characters of raw text, with their offsets. White space is never a token."""
