@@ -13,12 +13,13 @@ SECONDS = 10.0
 class Progress:
     def __init__(self, paths: Sequence[str]):
         self.numbers = {path: number for number, path in enumerate(paths, 1)}
-        self.characters, self.last = 0, time.monotonic()
+        self.characters, self.last = 0, 0.0
         plain = all(Path(path).is_file() and not path.endswith(".gz") for path in paths)
         self.bytes, self.total = 0, sum(Path(path).stat().st_size for path in paths) if plain else 0
 
     def advance(self, path: str, text: str) -> None:
         """Count some more of a file as done."""
+        self.last = self.last or time.monotonic()  # Loading the model is not part of the run.
         self.characters += len(text)
         self.bytes += len(text.encode(errors="replace"))
         if time.monotonic() - self.last >= SECONDS:

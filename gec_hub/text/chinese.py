@@ -1,4 +1,4 @@
-"""Chinese words, by jieba, and sentence ends."""
+"""Chinese words, by jieba, and its two scripts, by OpenCC."""
 
 import logging
 import re
@@ -25,6 +25,34 @@ def segmenter(dictionary: str | None = None) -> Any:
 
 def words(text: str, dictionary: str | None = None) -> list[Token]:
     return locate(segmenter(dictionary).cut(text), text)
+
+
+@cache
+def _converter(configuration: str) -> Any:
+    with naming_extras():
+        import opencc
+
+    return opencc.OpenCC(configuration)
+
+
+def _convert(text: str, configuration: str) -> str:
+    """Offsets must hold for both texts, so one whose length would change stays as it is."""
+    converted = _converter(configuration).convert(text.encode(errors="replace").decode())
+    return converted if len(converted) == len(text) else text
+
+
+def simplified(text: str) -> str:
+    return _convert(text, "t2s")
+
+
+def traditional(text: str) -> str:
+    """Simplified text as it is written in Taiwan."""
+    return _convert(text, "s2tw")
+
+
+def from_traditional(text: str) -> str:
+    """The reverse of `traditional`. Unlike `simplified`, it knows Taiwan's variants, such as 著 for 着."""
+    return _convert(text, "tw2s")
 
 
 class Chinese(Unspaced):

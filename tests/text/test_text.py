@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gec_hub.core import Edit, InputError, apply_edits, apply_to_tokens
-from gec_hub.text import diff, get_language, identify_language
+from gec_hub.text import chinese, diff, get_language, identify_language
 from gec_hub.text.japanese import reading
 
 messy = st.text("ab N't.,?'’\"- \n\t\0\x1c\u3000\u2028é\u0301🙂１私はを学校。「」我们！", max_size=40)
@@ -119,6 +119,12 @@ def test_codes():
     for wrong in ("jp", "english", ""):
         with pytest.raises(InputError, match="ISO 639"):
             get_language(wrong)
+
+
+def test_chinese_scripts():
+    assert chinese.traditional("头发看着") == "頭髮看著"
+    assert chinese.from_traditional("頭髮看著") == "头发看着"
+    assert chinese.simplified("我應該 go") == "我应该 go"
 
 
 def test_reading():
