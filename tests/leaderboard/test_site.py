@@ -296,7 +296,7 @@ def test_overlapping_detections_are_printed_once_and_chinese_is_found(page, writ
 
 
 def test_cgeds_corrections_are_judged_as_the_scorer_counts_them(write, tmp_path):
-    truth = "a, 1, 2, W\na, 5, 5, S, 再, 又\na, 7, 7, S, 她\nb\n"
+    truth = "a, 1, 2, W\na, 5, 5, S, 再, 又\na, 7, 7, S, 她\nb,\n"
     files = {"gold": write("truth.txt", truth), "source": write("input.txt", "a\t我们明天在见他\nb\t你好\n")}
     task = init(tmp_path / "task", **files, metrics={"cged": {"level": "correction"}}, public_references=True)
     receipt = task.submit(
