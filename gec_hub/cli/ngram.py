@@ -100,14 +100,12 @@ def _compare(args: argparse.Namespace) -> None:
     from gec_hub import systems
     from gec_hub.ngram_detection import load, read_labelled
     from gec_hub.ngram_detection.comparison import compare
-    from gec_hub.text import tokenize
+    from gec_hub.text import get_language
 
     detector, test, others = load(args.model), read_labelled(args.test, "test", args.data_dir), {}
     for name in args.beside:
         other = systems.load(name)
-        lines = [
-            " ".join(token.text for token in tokenize(text, "zh", other.unit)) for text in test.sentences
-        ]
+        lines = [" ".join(get_language("zh").split(text, other.unit)) for text in test.sentences]
         others[name] = [bool(found.edits) for found in other.detect(lines, tokenized=True)]
     _print_rows(args, compare(detector, test, others), sized=False)
 

@@ -1,6 +1,6 @@
 """The model that a run starts from, and how it is saved at the end."""
 
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,14 @@ from transformers import AutoTokenizer
 from gec_hub.checkpoints.loading import from_hub, load_model
 from gec_hub.core import InputError
 from gec_hub.models import saving
-from gec_hub.models.family import Family, Options
+from gec_hub.models.family import Family, Options, Pair
 from gec_hub.models.locate import locate, read_config
 from gec_hub.training.data import RunData
 from gec_hub.training.parameters import add_lora, freeze
 from gec_hub.training.recipe import Recipe
+from gec_hub.training.stream import Stream
+
+_SLICE = 1000
 
 
 def build(kind: type[Family], options: Options | None, recipe: Recipe, data: RunData) -> tuple[Family, Any]:
@@ -38,9 +41,16 @@ def _adapted(family: Family, recipe: Recipe) -> tuple[Family, Any]:
     return family, add_lora(family.model, recipe.lora) if recipe.lora else family.model
 
 
+def _one_pass(streams: Sequence[Stream]) -> Iterator[Pair]:
+    """Every stage's pairs, in slices, so that a family which reads only the first ones gets a fair mix."""
+    for start in range(0, max(stream.size for stream in streams), _SLICE):
+        for stream in streams:
+            if start < stream.size:
+                yield from stream.pairs(start, min(start + _SLICE, stream.size))
+
+
 def _created(kind: type[Family], options: Options, recipe: Recipe, data: RunData) -> tuple[Family, Any]:
-    pairs = chain.from_iterable(stream.pairs(0, stream.size) for stream in data.streams)
-    family = kind.create(options, recipe.language, recipe.unit, pairs)
+    family = kind.create(options, recipe.language, recipe.unit, _one_pass(data.streams))
     if recipe.ngrams:
         family.count([pair.target for source in data.counted for pair in source.pairs], recipe.ngrams.most)
     return _adapted(family, recipe)
