@@ -54,12 +54,11 @@ def _pinned(name: str) -> str:
 
 
 def _install_script(judge: Judge) -> str:
-    language, metrics = judge.gold.language, judge.scorer.metrics
+    language, errant = judge.gold.language, judge.scorer.metrics.get("errant")
     needs = {
         "ja": language == "ja",
         "zh": language == "zh",
-        "errant": language == "en" and any("errant" in name.split("_") for name in metrics),
-        "torch": any(metric.needs_model for metric in metrics.values()),
+        "errant": errant is not None and errant.options.get("types") != "neutral",
     }
     names = [*_REQUIREMENTS, *(name for extra, needed in needs.items() if needed for name in EXTRAS[extra])]
     lines = ["set -e", "python3 -m pip install -q " + " ".join(map(_pinned, names))]
@@ -198,6 +197,8 @@ def export_bundle(
     if str(out) != "-":
         check_unpublished(Path(out))
     judge = task.judge(name)
+    if models := [name for name, metric in judge.scorer.metrics.items() if metric.needs_model]:
+        raise InputError(f"{models[0]} runs a model, which a bundle cannot hold; export a track without it")
     competition = _competition(task, name, docker_image or _BASE_IMAGE, approve_by_hand)
     folders: dict[str, Mapping[str, str | bytes]] = {
         "": {

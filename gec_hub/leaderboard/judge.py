@@ -19,6 +19,16 @@ RESAMPLES = 1000
 INPUT_FILE = "input.txt"
 
 
+def _settings(metric: str, limits: Limits, data_dir: StrPath | None) -> dict[str, object]:
+    """The options that the task sets for a metric. None of them changes a score."""
+    budgets = {"m2": limits.m2_lattice, "errant": limits.errant_steps}
+    settings = {
+        "total_budget": budgets.get(metric.removeprefix("pt_")),
+        "data_dir": data_dir and str(data_dir),
+    }
+    return {name: value for name, value in settings.items() if value and name in metric_options(metric)}
+
+
 class Judge:
     """`test_set.metrics` must be complete, as `load_judge` makes them."""
 
@@ -31,13 +41,7 @@ class Judge:
         data_dir: StrPath | None = None,
     ):
         self.gold, self.test_set, self.limits = gold, test_set, limits
-        metrics = dict(test_set.metrics)
-        for name, budget in {"m2": limits.m2_lattice, "errant": limits.errant_steps}.items():
-            if name in metrics:
-                metrics[name] = metrics[name] | {"total_budget": budget}
-        for name in metrics:
-            if data_dir and "data_dir" in metric_options(name):
-                metrics[name] = metrics[name] | {"data_dir": str(data_dir)}
+        metrics = {name: own | _settings(name, limits, data_dir) for name, own in test_set.metrics.items()}
         self.inputs: list[str] = []
         """What systems are given, where that is not the sources: unsegmented text, or units with ids."""
         self.scorer = Scorer(gold, metrics, remarks=remarks, submission=True)

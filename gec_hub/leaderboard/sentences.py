@@ -177,7 +177,7 @@ class Viewer:
     def _describe(self, index: int, figures: Mapping[str, Any], score: Score) -> str:
         if "value" in figures:
             return f"{score.label} {100 * figures['value']:.1f}"
-        counts = ", ".join(f"{key.upper()} {figures[key]}" for key in ("tp", "fp", "fn"))
+        counts = ", ".join(f"{key.upper()} {figures[key]}" for key in ("tp", "fp", "fn") if key in figures)
         chosen = self._chosen(index, figures) if len(self._references[index]) > 1 else None
         return counts if chosen is None else f"{counts} against reference {chosen + 1}"
 

@@ -153,6 +153,21 @@ KINDS = {
         ("cged", "a, 5, 5, S\nb, correct\n", 1),
         [[4, 5, None, True, "S"]],
     ),
+    "spelling": (
+        {"gold": "a, 5, 再\nb, 0\n", "source": "(pid=a)\t我们明天在见\n(pid=b)\t你好\n"},
+        ("sighan", "a, 5, 再\nb, 0\n", 1),
+        [[4, 5, "再", True]],
+    ),
+    "n-grams": (
+        {"source": "We likes green tea .\n", "ref": "We like green tea .\n"},
+        ("green", "We like green tea .\n", 1),
+        [[1, 2, "like", True]],
+    ),
+    "no references": (
+        {"source": "We like green tea .\nIt is hot .\n"},
+        ("changed", "We like green teas .\nIt is hot .\n", 0.5),
+        [[3, 4, "teas", None]],
+    ),
     "essays": (
         {"source": ESSAYS.format("ein"), "ref": ESSAYS.format("eine")},
         ("errant", ESSAYS.format("eine"), 1),
@@ -162,7 +177,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize(("files", "scoring", "edits"), KINDS.values(), ids=KINDS)
-def test_other_languages_and_detection(cli, tmp_path, write, site, files, scoring, edits):
+def test_each_kind_of_gold_reaches_the_site_and_codabench(cli, tmp_path, write, site, files, scoring, edits):
     (metric, text, value), task = scoring, tmp_path / "task"
     options = [part for name, content in files.items() for part in (f"--{name}", write(name, content))]
     assert cli("leaderboard", "init", task, *options, "--metric", metric, "--public-references").err == ""
@@ -175,6 +190,15 @@ def test_other_languages_and_detection(cli, tmp_path, write, site, files, scorin
     judge = SharedTask(task).judge("main")
     travelled = unpack(json.loads(json.dumps(pack(judge))))
     assert travelled.score(Upload("system.txt", text.encode()), "system")[0] == receipt.result
+
+
+def test_without_references_there_is_no_quota_and_lower_may_be_better(output, tmp_path, site):
+    task = init(tmp_path / "task", source=output("copy"), metrics=["changed"])
+    for name in ("half", "copy"):
+        assert task.submit(output(name), team=name).remaining is None
+    assert [row.name for row in task.build(site).tracks[0].rows] == ["copy", "half"]
+    with pytest.raises(InputError, match="m2 needs references"):
+        init(tmp_path / "other", source=output("copy"), metrics=["changed", "m2"])
 
 
 PROJECT = Path(__file__).parents[2] / "leaderboard"
