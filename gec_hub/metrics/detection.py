@@ -54,4 +54,3 @@ class SentenceDetection(LevelMetric):
         return np.stack(columns, axis=1).astype(np.int64)[:, None]
 
 
-from gec_hub.metrics.cged import Cged  # noqa: E402, F401

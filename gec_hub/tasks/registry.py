@@ -152,8 +152,7 @@ _TASKS = (
     ),
     *_doc_fixes(),
 )
-_PENDING = ("published", "sighan", "mucgec", "nlpcc2018-char", "fce-test")
-TASKS = {task.name: task for task in _TASKS if not task.name.startswith(_PENDING)}
+TASKS = {task.name: task for task in _TASKS}
 
 
 def get_task(name: str) -> Task:

@@ -4,6 +4,7 @@ import pytest
 
 import gec_hub
 from gec_hub.core import InputError
+from gec_hub.metrics import load_gold
 
 CGED = "data/zh/cged"
 Y2016 = "cged2016/nlptea16cged_release1.0"
@@ -45,6 +46,52 @@ def test_cged_in_memory():
         [[(1, 2, "S"), (4, 4, "M")], []], metric="cged", references=[[(1, 2, "S")], []]
     ).main
     assert (score.details["detection_f1"], score.value) == (1, pytest.approx(2 / 3))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_cged_id_without_a_diagnosis_is_named_and_left_out(write, encoding):
+    truth = "101,\t3,\t3,\tS,\t得到,\t获得了\r\n102,\t\r\n103,\tcorrect\r\n104,\t2,\t2,\tM,\t我们的\r\n"
+    run = ["101, 3, 3, S", "102, 1, 1, R", "103, correct", "104, correct"]
+    result = gec_hub.score(run, metric="cged", gold=write("truth.txt", truth.encode(encoding)))
+    assert [result.main.details[name] for name in ("tp", "fp", "fn", "tn")] == [1, 0, 1, 1]
+    assert "line 2: an ID without a diagnosis" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "options", "expected"),
+    [
+        ("得, 的", {}, [2, 1, 1]),
+        ("得 地", {}, [3, 0, 0]),
+        ("的, 得", {"candidates": 1}, [1, 1, 2]),
+        ("", {}, [1, 0, 2]),
+    ],
+)
+def test_cged_counts_every_candidate_correction(write, first, options, expected):
+    truth = write("truth.txt", "1,\t3,\t3,\tS,\t得,\t地 \r\n2,\tcorrect\r\n3,\t5,\t5,\tM,\t了\r\n3, 1, 1, R")
+    run = [f"1, 3, 3, S, {first}", "2, correct", "3, 5, 5, M, 了", "3, 1, 1, R"]
+    score = gec_hub.score(run, metric="cged", gold=truth, level="correction", **options).main
+    assert [score.details[name] for name in ("tp", "fp", "fn")] == expected
+    assert score.details["overall"] == pytest.approx((3 + score.value) / 4)
+    default = gec_hub.score(run, metric="cged", gold=truth, **options).main
+    assert (default.value, default.details["correction_f1"]) == (1, score.value)
+
+
+@pytest.mark.parametrize(
+    ("year", "truth", "items"), [(2018, "test_truth0", 3548), (2020, "truth_2020-m", 2563)]
+)
+def test_the_truth_of_later_years_answers_its_own_task(shared, year, truth, items):
+    run = shared / CGED / f"cged{year}/{truth}.txt"
+    for gold in ({"task": f"cged{year}", "data_dir": shared / CGED}, {"gold": run}):
+        score = gec_hub.score(run, metric="cged", level="correction", **gold).main
+        assert (score.value, score.details["tp"]) == (1, items)
+
+
+def test_cged_sources_are_matched_by_id_or_else_by_order(write):
+    truth = write("truth", "2, correct\n1, 1, 1, R\n")
+    for text in ("(sid=1)\t了好\n(sid=2)\t对\n", "1\t了好\n2\t对\n", "对\n了好\n"):
+        assert load_gold("cged", truth, write("input", text)).sources == ["对", "了好"]
+    with pytest.raises(InputError, match="lack 1 of the gold's IDs"):
+        load_gold("cged", truth, write("input", "(sid=1)\t了好\n"))
 
 
 @pytest.mark.parametrize(

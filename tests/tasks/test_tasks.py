@@ -5,10 +5,12 @@ import sys
 import pytest
 
 from gec_hub import InputError
-from gec_hub.metrics import METRICS, Scorer
+from gec_hub.formats.lines import read_lines
+from gec_hub.formats.m2 import format_block, read_m2
+from gec_hub.metrics import METRICS, Gold, Scorer
 from gec_hub.tasks import TASKS, get_task
 
-ABSENT = ("bea2019-dev", "jwtd-test", "jwtd-gold")
+ABSENT = ("bea2019-dev", "fce-test", "jwtd-test", "jwtd-gold")
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +45,7 @@ def test_sources_are_what_systems_were_given(shared, name, path):
 
 @pytest.mark.parametrize("name", ABSENT)
 def test_a_partial_copy_never_passes_for_the_benchmark(shared, name):
-    with pytest.raises(InputError, match=r"use the task wi-dev|fetch the whole release"):
+    with pytest.raises(InputError, match=r"use the task (wi-dev|fce-json-test)|fetch the whole release"):
         get_task(name).gold(shared / "data")
 
 
@@ -69,6 +71,25 @@ def test_conll2014_gives_the_published_score(shared):
     assert round(score("conll2014", output, shared / "data").main.value, 4) == 0.3733
 
 
+def test_ten_annotators_include_those_who_left_a_sentence_alone(shared):
+    gold = get_task("conll2014-ten").gold(shared / "data")
+    assert {len(block.by_annotator()) for block in gold.blocks} == {10}
+    assert sum(line.type != "noop" for block in gold.blocks for line in block.annotations) == 37667
+
+
+def test_ukrainian_is_scored_as_unlp_2023_scores_it(shared):
+    """On the first sentences, against the edits that the task's own script extracted."""
+    task, golden = get_task("ua-gec-test"), shared / "golden/unlp"
+    scorer = Scorer(Gold.from_blocks(task.gold(shared / "data").blocks[:150]).in_language("uk"), task.metrics)
+    official = "".join(map(format_block, list(read_m2(golden / "test.synthetic-hyp.m2"))[:150]))
+    ours, theirs = (
+        scorer.score(read_lines(golden / "test.synthetic-hyp")[:150]),
+        scorer.score(official.split("\n")),
+    )
+    assert ours.main.details == theirs.main.details
+    assert ours.main.details["fp"] > 0
+
+
 def test_nlpcc_takes_unsegmented_output_and_unrepaired_gold(shared):
     result = score("nlpcc2018", get_task("nlpcc2018").source_lines(shared / "data"), shared / "data")
     assert (result.main.details["tp"], result.main.details["fp"]) == (0, 0)
@@ -89,6 +110,28 @@ def test_jwtd_scores_characters_after_nfkc_by_category(write):
     result = score("jwtd-gold", ["2本の力を出す。"] * 1127, write("jwtd_v2.0/gold.jsonl", f"{row}\n" * 1127))
     assert [one.value for one in result.scores.values()] == pytest.approx([1, 1])
     assert list(result.main.by_type) == ["insertion_a"]
+
+
+def test_an_unverified_size_refuses_nothing(write, caplog):
+    row = json.dumps({"pre_text": "力をを出す。", "post_text": "力を出す。"})
+    assert score("jwtd-test", ["力を出す。"], write("jwtd_v2.0/test.jsonl", row)).main.value == 1
+    assert "unverified count" in caplog.text
+
+
+@pytest.mark.parametrize(("language", "tokens"), [("en", "en"), ("ja", "char"), ("zh", "char")])
+def test_doc_fixes_is_scored_by_words_in_english_and_characters_otherwise(shared, language, tokens):
+    name = f"doc-fixes-{language}-dev"
+    references = [text for (text,) in get_task(name).gold(shared / "data").references]
+    main = score(name, references, shared / "data").main
+    assert main.value > 0.99
+    assert f"gold_edits:extracted|tokens:{tokens}" in main.signature.comparable
+
+
+def test_published_sentences_count_as_changed_when_their_tokens_are(shared):
+    lines = get_task("published-en-test").source_lines(shared / "data")
+    lines[:3] = [f"So {lines[0]}", lines[1].replace(" ", "  "), lines[2].upper()]
+    main = score("published-en-test", lines, shared / "data").main
+    assert (main.value, main.details["changed"]) == (0.001, 2)
 
 
 def test_importing_tasks_is_light():
