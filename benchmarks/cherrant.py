@@ -26,7 +26,9 @@ def main() -> None:
     print(f"score: {min(cpu_seconds(*score) for _ in range(3)):.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         for path in (gold, prediction):
-            seconds = cpu_seconds("parallel_to_m2", "-f", path, "-o", Path(folder, "m2"), "--data-dir", tables)
+            seconds = cpu_seconds(
+                "parallel_to_m2", "-f", path, "-o", Path(folder, "m2"), "--data-dir", tables
+            )
             print(f"parallel_to_m2 on {path.name}: {seconds:.2f} s")
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import gec_hub
 from gec_hub import InputError
-from gec_hub.corpora import read
+from gec_hub.corpora import detection_labels, read
 from gec_hub.hub.datasets_builder import SplitBuilder
 from gec_hub.hub.datasets_export import MANIFEST, export
 from gec_hub.hub.datasets_schema import FEATURES, to_example
@@ -151,3 +151,35 @@ def test_an_export_replaces_nothing_of_the_users(copy, write, tmp_path):
     write(f"out/{MANIFEST}", json.dumps({"format": 2}))
     with pytest.raises(InputError, match="upgrade"):
         export("wi_locness", out, data_dir=copy)
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "column"),
+    [
+        ("conll2014 official test[:40]", "m2", "edits"),
+        ("jfleg official test[:40]", "gleu", "references"),
+        ("fce detection validation[:40]", "detection", "edits"),
+        ("nlpcc2018 segmented test[:40]", "m2", "edits"),
+        ("nlpcc2018 official test[:40]", "cherrant", "edits"),
+        ("mucgec official validation[90:110]", "cherrant", "references"),
+        ("sighan2015 official test[:40]", "sighan", "references"),
+        ("cged 2018 test[100:140]", "cged", "edits"),
+        ("jwtd v2 test", "char_f", "references"),
+        ("falko_merlin m2 validation[:40]", "m2", "edits"),
+        ("doc_fixes ja validation[:40]", "m2", "references"),
+    ],
+)
+def test_rows_feed_their_metric_as_they_are(shared, monkeypatch, name, metric, column):
+    """MuCGEC's and CGED's slices each hold a row that is not annotated."""
+    monkeypatch.setenv("GEC_HUB_DATA", str(shared / "data"))
+    rows = gec_hub.load_dataset(*name.split())
+    examples = list(map(to_example, rows))
+    if metric == "cged":
+        perfect = [edits[0] if edits else [] for edits in rows["edits"]]
+    elif metric == "detection":
+        perfect = list(map(detection_labels, examples))
+    else:
+        perfect = [e.references[0].text if e.references else e.source for e in examples]
+    whole = gec_hub.score(perfect, metric=metric, gold=rows).main
+    columns = gec_hub.score(perfect, metric=metric, sources=rows["source"], references=rows[column]).main
+    assert whole.value == columns.value > (0.6 if metric == "gleu" else 0.95)
