@@ -10,11 +10,10 @@ from gec_hub.formats.units import in_order
 Spellings = list[tuple[int, str]]
 """The right character at each wrong position of a passage, counted from 0."""
 
-_LINE = re.compile(r"\s*[\w-]+\s*,\s*(?:0|(?:\d+\s*,[^,]*,\s*)*\d+\s*,[^,]*)[\s,]*", re.ASCII)
-
 
 def is_sighan(lines: Iterable[str]) -> bool:
-    return bool(_LINE.fullmatch(next((line for line in lines if line.strip()), "")))
+    first = next((line for line in lines if line.strip()), "")
+    return bool(re.match(r"\s*[\w-]+\s*,\s*\d+\s*(,|$)", first, re.ASCII))
 
 
 def is_result(given: Collection[object], ids: Collection[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from datasets import Dataset, DatasetDict, IterableDataset, IterableDatasetDict, concatenate_datasets
 
@@ -14,7 +15,9 @@ from gec_hub.hub.datasets_builder import Preparation, SplitBuilder
 _PART = re.compile(r"\s*(\w+)(\[[^\]]*\])?\s*")
 
 Column = str | int
-Loaded = Dataset | DatasetDict | IterableDataset | IterableDatasetDict | list[Dataset] | list[IterableDataset]
+Loaded: TypeAlias = (
+    Dataset | DatasetDict | IterableDataset | IterableDatasetDict | list[Dataset | IterableDataset]
+)
 
 
 def load_dataset(

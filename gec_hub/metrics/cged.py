@@ -78,7 +78,7 @@ class Cged(LevelMetric):
             raise InputError(f"this gold has no level {level!r}; choose from {', '.join(self.levels)}")
         super().__init__(gold, f"CGED {self.level} F1")
         fields = 4 if self.level == "correction" else 3
-        truth = [errors and sorted(error[:fields] for error in errors) for errors in self.truth]
+        truth = [None if own is None else sorted(error[:fields] for error in own) for own in self.truth]
         self.options |= {"level": self.level, "rules": 2015 if self.early else 2016}
         self.options |= {"candidates": candidates} if candidates else {}
         self.options |= {"gold": digest((gold.ids, truth)), "refs": 1}

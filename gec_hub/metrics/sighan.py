@@ -44,7 +44,7 @@ def _changes(source: str, text: str) -> Changes:
     from rapidfuzz.distance import Levenshtein
 
     changes: dict[float, str] = {}
-    for operation, at, target_at in Levenshtein.editops(source, text):
+    for operation, at, target_at in Levenshtein.editops(source, text).as_list():
         place = (places[at - 1] + 0.5 if at else -0.5) if operation == "insert" else places[at]
         changes[place] = changes.get(place, "") + ("" if operation == "delete" else text[target_at])
     return changes

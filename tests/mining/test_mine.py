@@ -84,10 +84,10 @@ def test_the_rules(repo, language, subject, source, reference, kept):
 
 
 def test_restructuredtext_is_mined_too(repo):
-    page = "Title\n=====\n\nCall ``run()`` on {0}\n:class:`Task` first::\n\n    Print {0} words here.\n\nIt is *{0}* ``end``.\n"
+    page = "Title\n=====\n\nRun it::\n\n    Print {0} words here.\n\nIt is *{0}*\n:class:`Task` of ``end``.\n"
     repo.commit("Add", page.format("teh"), "index.rst")
     repo.commit("Typo", page.format("the"), "index.rst")
-    assert pairs(repo) == [("It is teh `end`.", "It is the `end`.")]
+    assert pairs(repo) == [("It is teh `Task` of `end`.", "It is the `Task` of `end`.")]
 
 
 def test_a_fix_that_was_changed_again_is_left_out(repo):

@@ -1,7 +1,6 @@
 """The ChERRANT metric. Edits that are not ChERRANT's own are extracted again from their text."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
 from gec_hub.core import InputError
@@ -64,6 +63,8 @@ class Cherrant(EditComparison):
         return self._blocks(checked.blocks, [[line] for line in checked.hypotheses])
 
     def provenance(self, checked: Checked) -> dict[str, Any]:
+        from importlib.metadata import version
+
         given = {"gold": self.gold.given_blocks, "hypothesis": checked.blocks}
         edits = {
             f"{side}_edits": "given" if own and is_own(own) else "extracted" for side, own in given.items()
