@@ -52,5 +52,3 @@ class SentenceDetection(LevelMetric):
             said & ~wrong,
         ]
         return np.stack(columns, axis=1).astype(np.int64)[:, None]
-
-
