@@ -31,6 +31,7 @@ VERBS = {
         "annotate": "write the edits between sources and corrections as M2",
         "combine": "combine several systems' outputs by voting on edits, or by minimum Bayes risk",
         "check": "find what is wrong with a gold file",
+        "meta": "measure how well a metric agrees with people",
         "leaderboard": "run a shared task from one folder",
         "register": 'make evaluate.load("gec_m2") work from any folder',
         "demo": "try it all on a bundled sample task",
@@ -38,11 +39,13 @@ VERBS = {
     "Correct": {
         "correct": "correct a document",
         "detect": "mark the errors in a document",
+        "serve": "put the correctors in your editor, as a LanguageTool server",
         "examples": "search how others made, and fixed, a mistake",
     },
     "Build": {
         "data": "list, show, export and compare corpora",
         "train": "train a model from a recipe",
+        "export": "let a tagger or encoder detector run without torch",
         "seq2seq": "compare the reading conditions, and export a corrector as a stock model",
         "smt": "correct without a learner corpus: comparable text, phrase-based systems",
         "push": "upload a model, dataset or metric to the Hub",
@@ -85,7 +88,7 @@ def _root_parser() -> argparse.ArgumentParser:
         prog="gec-hub",
         usage="gec-hub COMMAND [options]",
         description="\n\n".join(
-            ["Grammatical error correction in English, Japanese and Chinese.", *sections]
+            ["Grammatical error correction in English, Japanese, Chinese and other languages.", *sections]
         ),
         epilog="Run `gec-hub COMMAND --help` for a command's options.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
