@@ -1,4 +1,4 @@
-"""Decoding for any encoder-decoder: greedy search that drafts from the source, and beam search."""
+"""Decoding for any model that writes text: greedy search that drafts from the source, and beam search."""
 
 from gec_hub.models.decoding.beam import beam_search
 from gec_hub.models.decoding.greedy import greedy_search

@@ -56,14 +56,11 @@ def _choices(logits: torch.Tensor, settings: Settings) -> Iterator[tuple[int, fl
 
 
 @torch.no_grad()
-def greedy_search(network: Any, requests: Sequence[Request]) -> list[Output]:
-    """One batch through a Hub encoder-decoder, which is in evaluation mode."""
-    settings = read_settings(network)
-    inputs = padded([request.input_ids for request in requests], settings.pad, network.device)
-    kind = T5Decoder if network.config.model_type in T5Decoder.model_types else StockDecoder
-    decoder: Decoder = kind(network, inputs, max(request.limit for request in requests))
+def drafted_search(
+    decoder: Decoder, requests: Sequence[Request], settings: Settings, device: torch.device
+) -> list[Output]:
     rows = [_Row(request, settings) for request in requests]
-    budget = _CPU_WIDTH if network.device.type == "cpu" else _GPU_WIDTH
+    budget = _CPU_WIDTH if device.type == "cpu" else _GPU_WIDTH
     while lengths := {index: len(row.known) for index, row in enumerate(rows) if row.room}:
         ready = decoder.ready(lengths)
         width = math.ceil(budget / math.sqrt(len(ready)))
@@ -72,3 +69,13 @@ def greedy_search(network: Any, requests: Sequence[Request]) -> list[Output]:
         for feed in feeds:
             rows[feed.row].accept(feed.draft, [next(choices) for _ in range(len(feed.draft) + 1)])
     return [Output(row.known[1:], row.probabilities, row.finished) for row in rows]
+
+
+@torch.no_grad()
+def greedy_search(network: Any, requests: Sequence[Request]) -> list[Output]:
+    """One batch through a Hub encoder-decoder, which is in evaluation mode."""
+    settings = read_settings(network)
+    inputs = padded([request.input_ids for request in requests], settings.pad, network.device)
+    kind = T5Decoder if network.config.model_type in T5Decoder.model_types else StockDecoder
+    decoder = kind(network, inputs, max(request.limit for request in requests))
+    return drafted_search(decoder, requests, settings, network.device)

@@ -8,15 +8,16 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from gec_hub.checkpoints.hub import hub_options
 from gec_hub.checkpoints.loading import from_hub, load_model
-from gec_hub.core import InputError
+from gec_hub.core import Corrector, InputError
 from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.models import saving
 from gec_hub.models.locate import locate, read_config
-from gec_hub.models.predictor import Predictor
+from gec_hub.models.seq2seq.conditions import get_condition
 from gec_hub.models.seq2seq.family import Seq2Seq
 from gec_hub.models.seq2seq.model import T5_TYPES, Seq2SeqConfig, Seq2SeqModel
 from gec_hub.models.spec import Precision
+from gec_hub.models.verbatim import verbatim_corrector
 from gec_hub.text import get_language
 
 # An export keeps these under this key of `task_specific_params`, which other programs pass over.
@@ -41,18 +42,34 @@ def load(
     language: str | None = None,
     prefix: str | None = None,
     precision: Precision | None = None,
+    verbatim: bool = False,
     **options: Any,
-) -> Predictor:
+) -> Corrector:
     """A stock model as a corrector: of English, with no prefix, unless it is an export or told otherwise."""
     hub = hub_options(options)
     network = load_model(AutoModelForSeq2SeqLM, location, dtype=torch.float32, **hub)
+    tokenizer = from_hub(AutoTokenizer, location, **hub)
+    if verbatim:
+        config = _config(network, language, prefix)
+        source = get_condition(config.condition, config.prefix).source
+        return verbatim_corrector(
+            network,
+            tokenizer,
+            lambda line: tokenizer.encode(source(line)),
+            config.language,
+            precision,
+            options,
+        )
     model = as_corrector(network, language, prefix)
-    return saving.ready(
-        Seq2Seq, model, from_hub(AutoTokenizer, location, **hub), precision=precision, **options
-    ).system
+    family: Any = saving.ready(Seq2Seq, model, tokenizer, precision=precision, **options)
+    return family
 
 
 def as_corrector(network: Any, language: str | None, prefix: str | None) -> Seq2SeqModel:
+    return Seq2SeqModel.around(_config(network, language, prefix), network)
+
+
+def _config(network: Any, language: str | None, prefix: str | None) -> Seq2SeqConfig:
     name, reads = network.name_or_path, get_language(language or "en")
     if network.main_input_name != "input_ids":
         raise InputError(f"{name} does not read text; choose a model such as a T5 or a BART")
@@ -62,7 +79,7 @@ def as_corrector(network: Any, language: str | None, prefix: str | None) -> Seq2
         if settings.get("condition"):
             raise InputError("this model's condition brings its own prefixes; leave `prefix` out")
         settings["prefix"] = prefix + " " * prefix.endswith(":")
-    return Seq2SeqModel.around(Seq2SeqConfig(base_model=name, **settings), network)
+    return Seq2SeqConfig(base_model=name, **settings)
 
 
 def export(name: StrPath, out: StrPath) -> None:
