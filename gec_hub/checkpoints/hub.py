@@ -1,7 +1,8 @@
 """Files from the Hub, with no request for what is already cached. Nothing here imports torch."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, cast
 
@@ -45,22 +46,21 @@ def commit_of(name: StrPath, **hub: Unpack[HubOptions]) -> str | None:
     if Path(name).is_dir():
         return None
     from huggingface_hub import HfApi, constants
+    from huggingface_hub.errors import RevisionResolutionError
 
     options: dict[str, Any] = {**hub}
     offline = options.pop("local_files_only", False) or constants.HF_HUB_OFFLINE
-    with explained(name):
-        try:
-            cached_only = offline or not hub.get("revision")
-            return HfApi().resolve_revision(str(name), local_files_only=cached_only, **options).resolved
-        except OSError:
-            if offline or hub.get("revision"):
-                raise
-        return HfApi().resolve_revision(str(name), **options).resolved
+    resolve = partial(HfApi().resolve_revision, str(name), **options)
+    with explained(name, RevisionResolutionError):
+        if not (offline or hub.get("revision")):
+            with suppress(RevisionResolutionError):
+                return resolve(local_files_only=True).resolved
+        return resolve(local_files_only=offline).resolved
 
 
 def pinned(name: StrPath, hub: HubOptions) -> dict[str, Any]:
     """The options at a commit, whose files the libraries take from the cache unasked."""
-    return {**hub, "revision": commit_of(name, **hub)}
+    return {**hub, "revision": commit_of(name, **hub) or hub.get("revision")}
 
 
 def fetch(name: StrPath, file: str, **hub: Unpack[HubOptions]) -> Path:
@@ -69,10 +69,17 @@ def fetch(name: StrPath, file: str, **hub: Unpack[HubOptions]) -> Path:
         if not Path(name, file).is_file():
             raise InputError(f"{file} is missing; restore it", name)
         return Path(name, file)
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    options = pinned(name, hub)
     with explained(name):
-        return Path(hf_hub_download(str(name), file, **pinned(name, hub)))
+        # `hf_hub_download` may make a request of its own for telemetry, even for a cached file.
+        cached = try_to_load_from_cache(str(name), file, options.get("cache_dir"), options["revision"])
+        if isinstance(cached, str):
+            return Path(cached)
+        if hub.get("local_files_only"):
+            raise FileNotFoundError(f"{file} is not in the cache, and local_files_only forbids downloads")
+        return Path(hf_hub_download(str(name), file, **options))
 
 
 def snapshot(name: StrPath, **hub: Unpack[HubOptions]) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 from safetensors import SafetensorError
 from transformers.utils import logging
 
-from gec_hub.checkpoints.hub import explained, hub_options, pinned
+from gec_hub.checkpoints.hub import explained, fetch, hub_options, pinned
 from gec_hub.core import InputError
 
 
@@ -26,6 +26,8 @@ def quiet() -> Iterator[None]:
 
 def from_hub(loader: Any, name: Any, **options: Any) -> Any:
     """`loader.from_pretrained(name)`, with no request if it is cached."""
+    if options.get("local_files_only"):  # The Auto classes would still ask the Hub for an adapter.
+        name = fetch(name, "config.json", **hub_options(options)).parent
     with explained(name, ImportError, RuntimeError, SafetensorError):
         return loader.from_pretrained(name, **options | pinned(name, hub_options(options)))
 

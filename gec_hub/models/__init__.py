@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 FAMILIES = {
     "bilstm-detector": "gec_hub.models.bilstm",
     "encoder-detector": "gec_hub.models.encoder_detector.family",
+    "impara": "gec_hub.models.impara.family",
     "seq2seq": "gec_hub.models.seq2seq",
     "tagger": "gec_hub.models.tagger.family",
     "unmt": "gec_hub.models.unmt",

@@ -85,6 +85,10 @@ class Family(Predictor):
         """Keep at most this many n-grams of clean text with the model, for prediction."""
         raise InputError("ngrams: this family has no use for them; leave that section out")
 
+    def fit(self, pairs: Sequence[Pair]) -> None:
+        """Fit, on development pairs, how the counted n-grams weigh against the trained network."""
+        raise InputError("ngrams.fit: this family has nothing to fit; leave it out")
+
     def run(self, sentences: Sentences, settings: Sequence[Thresholds] = ({},)) -> list[list[list[Edit]]]:
         """Predict in evaluation mode, with gradients off."""
         self.model.eval()

@@ -19,6 +19,7 @@ LOADERS = {
     "gec-spelling": "gec_hub.spelling:load",
     "gec-ngram-detector": "gec_hub.ngram_detection:load",
     "gec-smt": "gec_hub.smt:load",
+    "gec-composite": "gec_hub.systems.composite:load",
     "encoder-decoder": "gec_hub.models.seq2seq.stock:load",
 }
 """Each kind's loader. A kind of ours is its `model_type`, and its loader gets a local folder.
@@ -34,8 +35,10 @@ def kind_of(config: Mapping[str, Any]) -> str:
 
 
 @naming_extras()
-def open_system(name: StrPath, given: Mapping[str, Any]) -> Corrector | Detector:
-    """An option that is None counts as not given."""
+def open_system(
+    name: StrPath, given: Mapping[str, Any], offered: Mapping[str, Any] | None = None
+) -> Corrector | Detector:
+    """An option that is None counts as not given. One that is `offered` is dropped if the system lacks it."""
     options = {key: value for key, value in given.items() if value is not None}
     hub, location = hub_options(options), locate(name)
     if (kind := kind_of(read_config(location, **hub))) not in LOADERS:
@@ -45,6 +48,7 @@ def open_system(name: StrPath, given: Mapping[str, Any]) -> Corrector | Detector
         options.pop("revision", None)  # It was the repository's, and says nothing of a base.
     loader = resolve_name(LOADERS[kind])
     own, language = options_of(loader), options.get("language")
+    options |= {key: value for key, value in (offered or {}).items() if key in own and value is not None}
     if "language" not in own:
         options.pop("language", None)
     if not any(one.kind is one.VAR_KEYWORD for one in signature(loader).parameters.values()):

@@ -10,6 +10,7 @@ import sys
 
 import pytest
 import safetensors.numpy
+import transformers
 
 import gec_hub
 from gec_hub.core import InputError
@@ -122,6 +123,7 @@ def test_an_adapter_leaves_a_large_tokenizer_in_its_base(models, tmp_path, monke
     saving.save_adapter(family, adapted, tmp_path, family.model.dtype)
     assert not list(tmp_path.glob("tokenizer*"))
     in_torch = gec_hub.load(tmp_path).correct(TEXT).text
+    assert gec_hub.pipeline(model=tmp_path)(TEXT)["text"] == in_torch
     shutil.copy(name / "network.onnx", tmp_path)
     assert gec_hub.load(tmp_path, device="cpu").correct(TEXT).text == in_torch == "Today he goes to school."
 
@@ -146,3 +148,12 @@ def test_a_prepared_model_needs_no_torch_and_is_the_same_on_any_cpu(models, emul
     command = [*emulator, sys.executable, "-c", PROBABILITIES, models / "encoder-detector", WORDS]
     output = subprocess.check_output(command, env=os.environ, stderr=subprocess.DEVNULL)
     assert json.loads(output) == pytest.approx(expected, abs=2e-3)
+
+
+def test_the_pipeline_runs_a_named_model_as_load_does_and_a_given_one_as_it_is(models):
+    folder = models / "tagger-adapter"
+    named = gec_hub.pipeline(model=folder, device="cpu")
+    assert named(TEXT) == gec_hub.load(folder, device="cpu").correct(TEXT).to_json()
+    model = transformers.AutoModel.from_pretrained(folder)
+    model.head.token.bias.data[0] = 1000
+    assert named(TEXT)["edits"] and not transformers.pipeline("gec-correction", model)(TEXT)["edits"]

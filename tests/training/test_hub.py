@@ -5,17 +5,20 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import HfApi, constants
 
 import gec_hub
+from gec_hub import InputError
 from gec_hub.training.run import train
 
 _API = re.compile(r"/api/(model|dataset|space)s/([^/]+/[^/]+)(?:/(\w+).*)?")
@@ -42,6 +45,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
+        self.server.asked.append((path, self.headers["Authorization"]))
         api, file = _API.fullmatch(path), _FILE.fullmatch(path)
         repo = self.server.repos.get(api.group(1, 2) if api else file and ("model", file[1]))
         if repo is None:
@@ -94,8 +98,13 @@ class Hub(BaseHTTPRequestHandler):
 def hub(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.repos, server.url = {}, f"http://127.0.0.1:{server.server_port}"
+        server.asked = []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        # These two were made from the address at import, and would still lead to the real Hub.
+        files = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
+        monkeypatch.setattr("transformers.utils.hub._hf_api", HfApi(server.url))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setenv("HF_TOKEN", "hf_test")
         yield server
@@ -119,12 +128,18 @@ for name in sys.argv[1:]:
 """
 
 
-def test_pushed_models_load_in_a_fresh_process(hub, cli, trained_families, make_recipe, encoder, tmp_path):
+@pytest.fixture(scope="module")
+def adapter(make_recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adapter")
+    train(make_recipe({"steps": 40}, lora={}, validation={}, test=[], inference_precision="auto"), folder)
+    return folder
+
+
+def test_pushed_models_load_in_a_fresh_process(hub, cli, trained_families, adapter, encoder, tmp_path):
     folders = {
         f"me/{name}": trained_families(name).folder for name in ("bilstm_detector", "encoder_detector")
     }
-    adapter = tmp_path / "adapter"
-    train(make_recipe({"steps": 40}, lora={}, validation={}, test=[]), adapter)
+    adapter = shutil.copytree(adapter, tmp_path / "adapter")
     assert "base is a folder on this machine" in cli("push", adapter, "me/adapter").err
     expected = {
         name: gec_hub.load(folder, threshold=0.01 if folder == adapter else None).detect("he go home.")
@@ -154,6 +169,42 @@ def test_pushed_models_load_in_a_fresh_process(hub, cli, trained_families, make_
     assert all(line.startswith("gec_hub.models.") for line in lines[:3])
     for line, found in zip(lines[3:], expected.values(), strict=True):
         assert found.edits and json.loads(line) == [pytest.approx([e.confidence for e in found.edits])] * 2
+
+
+@pytest.mark.parametrize("precision", ["int8", "bf16"], ids=["ONNX Runtime", "torch"])
+def test_the_hubs_options_reach_the_base_and_a_cached_one_costs_no_request(
+    hub, adapter, encoder, tmp_path, precision
+):
+    base = {path.name: path.read_bytes() for path in Path(encoder).iterdir()}
+    hub.repos["model", "me/base"] = {"private": True, "files": base}
+    folder = shutil.copytree(adapter, tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(
+        json.dumps(config | {"base_model": "me/base", "base_revision": sha(base)})
+    )
+    load = partial(gec_hub.load, folder, precision=precision, cache_dir=tmp_path / "cache", token="hf_own")
+
+    with pytest.raises(InputError, match="cannot load me/base"):
+        load(local_files_only=True)
+    assert not hub.asked
+    load()
+    assert (f"/me/base/resolve/{sha(base)}/model.safetensors", "Bearer hf_own") in hub.asked
+    assert list(tmp_path.glob("cache/models--me--base/snapshots/*/model.safetensors"))
+    hub.asked.clear()
+    shutil.rmtree(tmp_path / "cache/prepared", ignore_errors=True)
+    assert load(threshold=0.0).detect("he go home.").edits and not hub.asked
+    load(revision="other")
+    assert "/revision/other" in hub.asked[0][0]
+
+
+def test_a_hub_model_is_downloaded_once(hub, cli, detector, tmp_path):
+    assert cli("push", detector.folder, "me/m").status == 0
+    first = gec_hub.load("me/m", cache_dir=tmp_path).detect("he go home.")
+    hub.asked.clear()
+    assert gec_hub.load("me/m", cache_dir=tmp_path).detect("he go home.").edits == first.edits != []
+    assert not hub.asked
+    with pytest.raises(InputError, match="cannot load me/absent"):
+        gec_hub.load("me/absent", cache_dir=tmp_path)
 
 
 def test_a_push_is_private_and_replaces_nothing_unasked(hub, cli, detector):
