@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # A family's `model_type` is its name here after "gec-". Its module calls the class `FAMILY`.
 FAMILIES = {
     "bilstm-detector": "gec_hub.models.bilstm",
+    "decoder-only": "gec_hub.models.decoder_only",
     "encoder-detector": "gec_hub.models.encoder_detector.family",
     "impara": "gec_hub.models.impara.family",
     "seq2seq": "gec_hub.models.seq2seq",

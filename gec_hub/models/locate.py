@@ -7,6 +7,7 @@ from gec_hub.checkpoints.hub import HubOptions, fetch
 from gec_hub.core import InputError
 from gec_hub.formats.folders import read_json
 from gec_hub.formats.lines import StrPath
+from gec_hub.models.foreign import kind_by_config, kind_by_name
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 
@@ -22,7 +23,9 @@ def shipped_folder(name: StrPath) -> str | None:
 
 
 def locate(name: StrPath) -> str:
-    """A folder or a Hub id."""
+    """A folder, a Hub id, an endpoint's address or a checkpoint's file."""
+    if kind_by_name(name):
+        return str(name)
     path = Path(name).expanduser()
     if (path / "config.json").is_file():
         return str(path)
@@ -40,10 +43,11 @@ def locate(name: StrPath) -> str:
 
 def read_config(location: str, **hub: Unpack[HubOptions]) -> dict[str, Any]:
     config = read_json(fetch(location, "config.json", **hub))
-    model_type = config.get("model_type") if isinstance(config, dict) else None
-    if not (model_type and (str(model_type).startswith("gec-") or config.get("is_encoder_decoder"))):
+    if not isinstance(config, dict) or not (
+        str(config.get("model_type")).startswith("gec-") or kind_by_config(config)
+    ):
         raise InputError(
-            f"{location} is not a gec_hub model or an encoder-decoder; `gec-hub train` makes one from a Hub "
-            "encoder"
+            f"{location} is not a gec_hub model, a GECToR model or one that writes text; `gec-hub train` "
+            "makes one from a Hub encoder"
         )
     return config

@@ -10,7 +10,7 @@ from gec_hub.core import Corrector, Detector, InputError
 from gec_hub.core.extras import naming_extras
 from gec_hub.core.options import check_options, options_of
 from gec_hub.formats.lines import StrPath
-from gec_hub.models import FAMILIES
+from gec_hub.models import FAMILIES, foreign
 from gec_hub.models.locate import locate, read_config
 from gec_hub.text import language_code
 
@@ -20,7 +20,7 @@ LOADERS = {
     "gec-ngram-detector": "gec_hub.ngram_detection:load",
     "gec-smt": "gec_hub.smt:load",
     "gec-composite": "gec_hub.systems.composite:load",
-    "encoder-decoder": "gec_hub.models.seq2seq.stock:load",
+    **foreign.LOADERS,
 }
 """Each kind's loader. A kind of ours is its `model_type`, and its loader gets a local folder.
 
@@ -30,8 +30,8 @@ the others, with those for the Hub, and checks them itself.
 
 
 def kind_of(config: Mapping[str, Any]) -> str:
-    model_type = str(config["model_type"])
-    return model_type if model_type.startswith("gec-") else "encoder-decoder"
+    model_type = str(config.get("model_type"))
+    return model_type if model_type.startswith("gec-") else str(foreign.kind_by_config(config))
 
 
 @naming_extras()
@@ -41,7 +41,7 @@ def open_system(
     """An option that is None counts as not given. One that is `offered` is dropped if the system lacks it."""
     options = {key: value for key, value in given.items() if value is not None}
     hub, location = hub_options(options), locate(name)
-    if (kind := kind_of(read_config(location, **hub))) not in LOADERS:
+    if (kind := foreign.kind_by_name(location) or kind_of(read_config(location, **hub))) not in LOADERS:
         raise InputError(f"this is a {kind} model; upgrade gec_hub to run it", name)
     if kind.startswith("gec-") and (folder := str(snapshot(location, **hub))) != location:
         location = folder

@@ -67,6 +67,7 @@ def test_its_files_hold_no_pickle_and_no_local_path(trained, tmp_path_factory):
     assert {path.suffix for path in files} <= {
         ".json",
         ".jsonl",
+        ".jinja",
         ".yaml",
         ".md",
         ".py",
