@@ -1,9 +1,10 @@
-"""Time the scorers beside their peers: python benchmarks/scoring.py DATA [m2 large gleu errant char_f]
+"""Time the scorers beside their peers: python benchmarks/scoring.py DATA [m2 large forms gleu errant char_f]
 
 DATA holds `data/` (corpora and system outputs) and `golden/`. The peers `errant` and `gleu` are run if
 they are on the PATH. The official M² scorer needs Python 2, so its times are stated, not measured.
 """
 
+import json
 import os
 import random
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 import gec_hub
 from gec_hub.formats.lines import read_lines
 from gec_hub.metrics import Gold, Scorer
+from gec_hub.text import get_language
 
 OFFICIAL_M2 = {"CAMB": 5.8, "twelve teams": 182}
 BIN = Path(sys.executable).parent
@@ -105,6 +107,28 @@ def gleu(root, scratch):
         run(HUB, "score", output, "--source", source, "--ref", *references, repeats=9),
         peer,
     )
+    for number, path in enumerate(paths := [output, source, *references]):
+        (scratch / str(number)).write_text(path.read_text() * 10)
+    output, source, *references = (scratch / str(number) for number in range(len(paths)))
+    report(
+        "GLEU+, ten times that, 1,000 resamples",
+        run(HUB, "score", output, "--source", source, "--ref", *references, "--bootstrap"),
+    )
+
+
+def forms(root, scratch):
+    gold, _ = conll(root)
+    lines = read_lines(root / "data/en/outputs/conll2014/recent/T5-11B")
+    reply = "Here is the corrected sentence:\n\n{}\n\nI changed {} words.".format
+    files = {
+        "wrapped replies in JSON Lines": [json.dumps({"output": reply(h, n)}) for n, h in enumerate(lines)],
+        "untokenised essays": [
+            get_language("en").join(" ".join(lines[n : n + 26]).split()) for n in range(0, len(lines), 26)
+        ],
+    }
+    for name, text in files.items():
+        (scratch / "hyp").write_text("\n".join(text))
+        report(f"M², T5 as {name}", run(HUB, "score", scratch / "hyp", "--gold", gold))
 
 
 def errant(root, scratch):
@@ -116,9 +140,11 @@ def errant(root, scratch):
     )
     peer = run("sh", "-c", official, repeats=1)
     report("errant_parallel + errant_compare, W&I dev", peer)
+    first, second = ({"HF_HOME": str(scratch / name)} for name in "ab")  # Nothing has been parsed yet.
     score = [HUB, "score", "--metric", "errant", "--gold", gold]
-    report("ERRANT, W&I dev", run(*score, systems[0], repeats=1), peer[0])
-    report("ERRANT, W&I dev, three systems", run(*score, *systems, repeats=1), 3 * peer[0])
+    report("ERRANT, W&I dev", run(*score, systems[0], repeats=1, **first), peer[0])
+    report("The same again", run(*score, systems[0], **first), peer[0])
+    report("ERRANT, W&I dev, three systems", run(*score, *systems, repeats=1, **second), 3 * peer[0])
 
 
 def char_f(root, scratch):
@@ -147,7 +173,7 @@ def char_f(root, scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (m2, large, gleu, errant, char_f)}
+    parts = {part.__name__: part for part in (m2, large, forms, gleu, errant, char_f)}
     names = sys.argv[2:] or list(parts)
     if len(names) == 1:
         with tempfile.TemporaryDirectory() as folder:

@@ -227,7 +227,7 @@ class Gold:
         )
         return [
             f"{place}: a duplicate edit. As in the official scorers, one match earns it twice, so false "
-            "positives can be negative and F above 100; delete it"
+            "positives can be negative and F above 100"
         ]
 
     @cached_property

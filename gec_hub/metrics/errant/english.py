@@ -1,8 +1,7 @@
 """English edits and their types, from the `errant` package.
 
-Four things make this faster than ERRANT's own command without changing an edit: spaCy runs in
-batches, each distinct sentence is parsed once, the words that a pair shares at its end are left out
-of the alignment (which would match them anyway), and large jobs use every core.
+This is faster than ERRANT's own command without changing an edit: `parsing` and `alignment` do less work,
+large jobs use every core, and `store` keeps the results for later runs.
 """
 
 import os
@@ -10,15 +9,21 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from gec_hub.core import Edit, MissingExtraError
+from gec_hub.core.extras import naming_extras
+from gec_hub.core.version import __version__
 from gec_hub.text.align import distance
 
+if TYPE_CHECKING:
+    from gec_hub.metrics.errant.store import Found
+
 MODEL = "en_core_web_sm"
-_BATCH = 64
+_BATCH = 96
 _FEW_CHANGES = 20
 
 Pair = tuple[str, str]
@@ -26,34 +31,50 @@ Span = tuple[int, int, int, int]
 """Where an edit starts and ends in the source, and then in the correction."""
 
 
+class _Job(NamedTuple):
+    source: str
+    target: str
+    spans: tuple[Span, ...] | None = None
+    """The edits, if only their types are wanted."""
+
+
+class _Tools(NamedTuple):
+    nlp: Any
+    annotator: Any
+    parser: Any
+
+
 @cache
-def _load() -> tuple[Any, Any]:
-    try:
+def _load() -> _Tools:
+    with naming_extras():
         import errant
         import spacy
-    except ImportError as error:
-        message = (
-            f"English ERRANT needs the `errant` extra: pip install errant && python -m spacy download {MODEL}"
-        )
-        raise MissingExtraError(message) from error
+
+    from gec_hub.metrics.errant.parsing import Parser
+
     try:
         nlp = spacy.load(MODEL, exclude=["ner", "senter"])
     except OSError as error:
         raise MissingExtraError(
             f"English ERRANT needs spaCy's model: python -m spacy download {MODEL}"
         ) from error
-    return nlp, errant.load("en", nlp)
+    return _Tools(nlp, errant.load("en", nlp), Parser(nlp))
 
 
+@cache
 def versions() -> dict[str, str]:
-    from importlib.metadata import version
+    from importlib.metadata import PackageNotFoundError, version
 
-    return {"errant": version("errant"), "spacy": version("spacy"), MODEL: _load()[0].meta["version"]}
+    try:
+        return {name: version(name) for name in ("errant", "spacy", MODEL)}
+    except PackageNotFoundError:  # Loading names what is missing, unless the model is only a folder.
+        model = _load().nlp.meta["version"]
+        return {"errant": version("errant"), "spacy": version("spacy"), MODEL: model}
 
 
 def tokenize(lines: Iterable[str]) -> list[str]:
     """Raw text in spaCy's tokens, as ERRANT's `-tok` has it."""
-    tokenizer = _load()[0].tokenizer
+    tokenizer = _load().nlp.tokenizer
     return [" ".join(token.text for token in tokenizer(" ".join(line.split()))) for line in lines]
 
 
@@ -76,30 +97,35 @@ def alignment_work(source: Sequence[str], target: Sequence[str]) -> int:
     return work
 
 
-def _annotate(pairs: Sequence[Pair], lev: bool, merging: str) -> list[list[Edit]]:
-    from spacy.tokens import Doc
+def _annotate(jobs: Sequence[_Job], lev: bool, merging: str) -> list["Found"]:
+    from gec_hub.metrics.errant.alignment import align, words_of
 
-    nlp, annotator = _load()
-    words = {text: text.split() for pair in pairs for text in pair}
-    parsed = dict(zip(words, nlp.pipe(Doc(nlp.vocab, tokens) for tokens in words.values()), strict=True))
+    _, annotator, parser = _load()
+    texts = list({text: None for job in jobs for text in job[:2]})
+    docs = dict(zip(texts, parser.parse(texts), strict=True))
+    words = {text: words_of(doc, text) for text, doc in docs.items()}
     found = []
-    for source, target in pairs:
-        n, m = len(words[source]), len(words[target])
-        while n > 1 and m > 1 and not lev and words[source][n - 1] == words[target][m - 1]:
-            n, m = n - 1, m - 1
-        edits = annotator.annotate(parsed[source][:n], parsed[target][:m], lev, merging)
-        found.append([Edit(edit.o_start, edit.o_end, edit.c_str, edit.type) for edit in edits])
+    for source, target, spans in jobs:
+        old, new = docs[source], docs[target]
+        if spans is not None:
+            edits = [annotator.import_edit(old, new, list(span)) for span in spans]
+        elif lev or merging != "rules":
+            edits = annotator.annotate(old, new, lev, merging)
+        else:
+            alignment = SimpleNamespace(orig=old, cor=new, align_seq=align(words[source], words[target]))
+            edits = [annotator.classify(edit) for edit in annotator.merge(alignment)]
+        found.append([(e.o_start, e.o_end, e.c_start, e.c_end, e.type) for e in edits])
     return found
 
 
-def _batches(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
+def _batches(jobs: Sequence[_Job]) -> Iterator[list[_Job]]:
     """Batches that keep the corrections of one source together."""
-    batch: list[Pair] = []
-    for pair in pairs:
-        if len(batch) >= _BATCH and pair[0] != batch[-1][0]:
+    batch: list[_Job] = []
+    for job in jobs:
+        if len(batch) >= _BATCH and job.source != batch[-1].source:
             yield batch
             batch = []
-        batch.append(pair)
+        batch.append(job)
     yield batch
 
 
@@ -112,32 +138,47 @@ def _workers(batches: int) -> int:
     return min(len(os.sched_getaffinity(0)), batches // 2, 16)
 
 
-def annotate_english(
-    pairs: Iterable[Pair], lev: bool = False, merging: str = "rules"
-) -> dict[Pair, list[Edit]]:
-    """The edits of each distinct pair of tokenised source and correction."""
+def _work(jobs: Sequence[_Job], lev: bool, merging: str) -> list["Found"]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     _load()
-    ordered = sorted(set(pairs))
-    batches, work = list(_batches(ordered)), partial(_annotate, lev=lev, merging=merging)
+    batches, work = list(_batches(jobs)), partial(_annotate, lev=lev, merging=merging)
     if (workers := _workers(len(batches))) > 1:
         with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
             results = list(pool.map(work, batches))
     else:
         results = list(map(work, batches))
-    return dict(zip(ordered, (edits for batch in results for edits in batch), strict=True))
+    return [edits for batch in results for edits in batch]
+
+
+def _run(jobs: Iterable[_Job], lev: bool = False, merging: str = "rules") -> dict[_Job, "Found"]:
+    from gec_hub.metrics.errant import store
+
+    settings = store.key_of(__version__, versions(), lev, merging).hex()
+    keys = {job: store.key_of(settings, job) for job in jobs}
+    known = store.recall(list(keys.values()))
+    if new := sorted((job for job, key in keys.items() if key not in known), key=lambda job: job[:2]):
+        found = dict(zip(map(keys.__getitem__, new), _work(new, lev, merging), strict=True))
+        store.keep(found)
+        known |= found
+    return {job: known[key] for job, key in keys.items()}
+
+
+def annotate_english(
+    pairs: Iterable[Pair], lev: bool = False, merging: str = "rules"
+) -> dict[Pair, list[Edit]]:
+    """The edits of each distinct pair of tokenised source and correction."""
+    edits = {}
+    for (source, target, _), found in _run((_Job(*pair) for pair in pairs), lev, merging).items():
+        words = target.split()
+        edits[source, target] = [
+            Edit(i, i_end, " ".join(words[j:j_end]), kind) for i, i_end, j, j_end, kind in found
+        ]
+    return edits
 
 
 def classify(jobs: Sequence[tuple[str, str, tuple[Span, ...]]]) -> list[list[str]]:
     """The types of given edits. Each job is a tokenised source, its correction and the edits' spans."""
-    from spacy.tokens import Doc
-
-    nlp, annotator = _load()
-    texts = {text: None for job in jobs for text in job[:2]}
-    parsed = dict(zip(texts, nlp.pipe(Doc(nlp.vocab, text.split()) for text in texts), strict=True))
-    return [
-        [annotator.import_edit(parsed[source], parsed[target], list(span)).type for span in spans]
-        for source, target, spans in jobs
-    ]
+    found = _run(_Job(*job) for job in jobs)
+    return [[edit[-1] for edit in found[_Job(*job)]] for job in jobs]
