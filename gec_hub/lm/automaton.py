@@ -38,7 +38,13 @@ def _real(bits: int) -> float:
 
 @njit(forceinline=True)
 def step(model: Automaton, state: int, word: int) -> tuple[float, int]:
-    """The log10 probability of the symbol id `word` in `state`, and the state after it."""
+    """The log10 probability of the symbol id `word` in `state`, and the state after it.
+
+    Args:
+        model: an n-gram model's `automaton`.
+        state: `model.begin` at a line's start, 0 for no context, or what the last step returned.
+        word: the next symbol's id.
+    """
     length, total, row, context = 0, 0.0, np.int64(word), np.int64(state)
     while context >= model.bases[length + 1]:
         length += 1

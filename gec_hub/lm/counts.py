@@ -34,7 +34,11 @@ def count_corpus(lines: Iterable[str], encoder: Encoder, order: int) -> list[Lev
 
 
 class NgramCounts(NgramTable):
-    """`NgramCounts(folder)` opens counts that `build` wrote. Lines are wrapped in `<s>` and `</s>`."""
+    """`NgramCounts(folder)` opens counts that `build` wrote. Lines are wrapped in `<s>` and `</s>`.
+
+    Args:
+        folder: the counts' folder.
+    """
 
     MANIFEST = Manifest("gec-ngram-counts", "gec-hub lm count")
 

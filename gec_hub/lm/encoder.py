@@ -15,7 +15,11 @@ MAX_TOKENS = (1 << 31) - 1
 
 
 def read_classes(path: StrPath) -> dict[str, str]:
-    """A file with a word and its class on each line, as mkcls and word2vec write them."""
+    """A file with a word and its class on each line, as mkcls and word2vec write them.
+
+    Args:
+        path: the file.
+    """
     classes: dict[str, str] = {}
     for number, line in enumerate(iter_lines(path), 1):
         fields = split(line)
@@ -35,9 +39,12 @@ def sentences_of(paragraphs: Iterable[str], language: str) -> Iterator[str]:
 
 
 class Encoder:
-    """With a `language`, raw text is split into words by its tokeniser; without, at white space.
+    """How an n-gram model turns text into symbols.
 
-    With `classes`, each word stands for its class, and a word without one for `<unk>`.
+    Args:
+        unit: whether a symbol is a word or a character.
+        language: the code of the language whose tokeniser splits raw text. Without it, words end at spaces.
+        classes: the class that each word stands for. A word without one stands for `<unk>`.
     """
 
     def __init__(

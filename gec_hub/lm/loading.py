@@ -33,7 +33,11 @@ def load_ngram(path: StrPath) -> NgramModel:
 
 
 def load(name: StrPath) -> LanguageModel:
-    """An n-gram model's folder, an ARPA file, or a causal model's folder or name on the Hub."""
+    """Open any language model.
+
+    Args:
+        name: an n-gram model's folder, an ARPA file, or a causal model's folder or name on the Hub.
+    """
     if _is_ngram(name) or str(name).endswith((".arpa", ".gz")):
         return load_ngram(name)
     from gec_hub.lm.causal import CausalModel

@@ -27,7 +27,10 @@ class NgramModel(NgramTable):
     """`NgramModel(folder)` opens a model that `build` or `from_arpa` wrote.
 
     A line is scored after `<s>`, and its `</s>` is scored too. Compiled code passes `automaton` and
-    the ids from `encoder.ids(words)` to `gec_hub.lm.automaton.step`.
+    the ids from `encoder.ids(words)` to `step`.
+
+    Args:
+        folder: the model's folder.
     """
 
     MANIFEST = Manifest("gec-ngram-lm", "gec-hub lm build")

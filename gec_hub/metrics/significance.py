@@ -43,7 +43,12 @@ def paired_p_values(first: Any, second: Any) -> Any:
 
 
 def paired_p(first: Score, second: Score) -> float:
-    """The p-value of the difference between two comparable scores."""
+    """The p-value of the difference between two comparable scores.
+
+    Args:
+        first: a score made with `bootstrap`.
+        second: another system's, with the same metric, options, gold and number of resamples.
+    """
     if first.signature.comparable != second.signature.comparable:
         raise InputError("these scores cannot be compared: their metric, options or gold differ")
     if not first.samples or len(first.samples) != len(second.samples):

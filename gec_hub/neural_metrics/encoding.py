@@ -28,7 +28,8 @@ class Encoder:
 
     def __init__(self, model: Pinned, auto_class: str, dtype: str, limit: int = 512, **config: int):
         self.model, self.tokenizer = model.load(auto_class, dtype, **config)
-        self.limit = min(limit, self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
+        positions = getattr(self.model.config, "max_position_embeddings", limit)
+        self.limit = min(limit, positions, self.tokenizer.model_max_length)
 
     def _run(self, texts: Sequence[str], pick: Callable[[Any], Any]) -> list[np.ndarray]:
         import torch

@@ -9,6 +9,7 @@ import numpy as np
 from gec_hub.checkpoints.pinned import pin
 from gec_hub.core import InputError
 from gec_hub.metrics.gold import Gold
+from gec_hub.models import get_family
 from gec_hub.neural_metrics.base import Dtype, Figures, SentenceMetric
 from gec_hub.neural_metrics.encoding import Encoder
 
@@ -41,6 +42,7 @@ class Impara(SentenceMetric):
 
     @cached_property
     def _estimator(self) -> Encoder:
+        get_family("impara")  # transformers then knows the estimators that our recipe trains.
         estimator = Encoder(self.model, "AutoModelForSequenceClassification", self.dtype, MAX_PIECES)
         if (outputs := estimator.model.config.num_labels) != 1:
             raise InputError(f"a quality estimator has one output, and this has {outputs}", self.model.name)
