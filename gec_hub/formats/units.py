@@ -38,8 +38,8 @@ def in_order(ids: Sequence[str], answers: Mapping[str, T], no_errors: str, name:
 
 def texts_for(ids: Sequence[str], lines: Sequence[str]) -> list[str]:
     """The text of each id, from lines that name their ids or else are in the ids' order."""
-    first = _UNIT.fullmatch(lines[0])
-    if first and (first[1] in ids or "id=" in lines[0][: first.start(1)]):
+    first = _UNIT.fullmatch(next(filter(str.strip, lines), ""))
+    if first and (first[1] in ids or "id=" in first[0][: first.start(1)]):
         units = parse_units(lines, "the sources")
         if missing := [id for id in ids if id not in units]:
             raise InputError(

@@ -16,7 +16,7 @@ _END = re.compile(r"""[.!?。！？।؟։።]["'”’»)」』）]*$""")
 _CODE = re.compile("`[^`]*`")
 _WRITTEN_CODE = re.compile(r"(?::[\w:.-]+:)?`+([^`]+)`+")
 """Inline code, or one of reStructuredText's roles."""
-_LEFTOVER = re.compile(r"[{}<>|\\\0-\x1f\x7f-\x9f\ufffd]|://|^\W*:|:::")
+_LEFTOVER = re.compile(r"[{}<>|\\\0-\x1f\x7f-\x9f\ufffd]|://|^:|:::")
 """Templates, addresses and markup that the reader does not know."""
 
 

@@ -88,7 +88,7 @@ def test_the_truth_of_later_years_answers_its_own_task(shared, year, truth, item
 
 def test_cged_sources_are_matched_by_id_or_else_by_order(write):
     truth = write("truth", "2, correct\n1, 1, 1, R\n")
-    for text in ("(sid=1)\t了好\n(sid=2)\t对\n", "1\t了好\n2\t对\n", "对\n了好\n"):
+    for text in ("(sid=1)\t了好\n(sid=2)\t对\n", "\n1\t了好\n2\t对\n", "对\n了好\n"):
         assert load_gold("cged", truth, write("input", text)).sources == ["对", "了好"]
     with pytest.raises(InputError, match="lack 1 of the gold's IDs"):
         load_gold("cged", truth, write("input", "(sid=1)\t了好\n"))
