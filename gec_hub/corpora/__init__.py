@@ -1,6 +1,7 @@
 """Corpora: one module for each, from its provenance and raw files to Examples."""
 
 from gec_hub.corpora.corpus import Corpus, Report
+from gec_hub.corpora.dataset_rows import to_example
 from gec_hub.corpora.essays import sentences, tokenized
 from gec_hub.corpora.loading import locate, read
 from gec_hub.corpora.overlap import find_overlap
@@ -20,5 +21,6 @@ __all__ = [
     "prepare",
     "read",
     "sentences",
+    "to_example",
     "tokenized",
 ]

@@ -9,16 +9,11 @@ from typing import IO
 
 from gec_hub.core import InputError, LimitError
 from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.cache import cache_folder
 
 MAX_UNPACKED_BYTES = 20 << 30
 MAX_MEMBERS = 100_000
 _SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-
-
-def cache_folder() -> Path:
-    """Beside the Hugging Face caches, so that `HF_HOME` moves it too."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "huggingface"
-    return Path(os.environ.get("HF_HOME") or default).expanduser() / "gec_hub" / "v1"
 
 
 def is_archive(path: Path) -> bool:

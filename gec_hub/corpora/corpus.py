@@ -54,10 +54,21 @@ class Config(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    """`archives` are patterns for the owner's archives, beyond the names of the downloads.
+    """Where a corpus comes from, and how its files are read.
 
-    `access` says how to get what cannot be downloaded, if not by applying at the homepage. `config_for`
-    makes the configs that are too many to list. With `markdown`, its sentences hold inline code in backticks.
+    Args:
+        name: What commands and recipes call it.
+        title: Its full name.
+        languages: The codes of its languages.
+        homepage: Its owner's page.
+        licence: Its terms, in a few words.
+        citation: What to cite.
+        configs: Its views by name, the default first.
+        decisions: What the conversion decides, for its card.
+        archives: Patterns for the owner's archives, beyond the names of the downloads.
+        access: How to get what cannot be downloaded, if not by applying at the homepage.
+        config_for: Makes the configs that are too many to list.
+        markdown: Whether its sentences hold inline code in backticks.
     """
 
     name: str

@@ -8,9 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gec_hub.core import GecError, InputError
-from gec_hub.corpora.archives import cache_folder, check_content, extract, is_archive
+from gec_hub.corpora.archives import check_content, extract, is_archive
 from gec_hub.corpora.corpus import Download
 from gec_hub.formats.atomic import atomic_file, atomic_folder
+from gec_hub.formats.cache import cache_folder
 
 logger = logging.getLogger(__name__)
 

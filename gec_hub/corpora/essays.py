@@ -34,7 +34,11 @@ def _cuts(essay: Example) -> list[int]:
 
 
 def sentences(essay: Example) -> Iterator[Example]:
-    """The sentences of an essay whose edits are repaired and count code points."""
+    """An essay's sentences, each with its own edits.
+
+    Args:
+        essay: An example as `read` gives it, whose offsets are code points.
+    """
     cuts = _cuts(essay)
     grouped: list[list[list[Edit]]] = [[[] for _ in essay.references] for _ in cuts[1:]]
     for annotator, reference in enumerate(essay.references):
@@ -67,6 +71,9 @@ def tokenized(example: Example) -> Example:
     """A raw example in words. Edits are aligned afresh and take the type of the gold edit that they meet.
 
     Flags move to the words that they touch.
+
+    Args:
+        example: An example. One that is already in words is returned as it is.
     """
     if example.unit == "word":
         return example

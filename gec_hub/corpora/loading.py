@@ -1,9 +1,9 @@
 """Reading a corpus by name, or a user's file by path."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from gec_hub.core import Example, InputError
 from gec_hub.corpora.copies import Copy, Located
@@ -11,6 +11,16 @@ from gec_hub.corpora.corpus import Report
 from gec_hub.corpora.own import locate_file
 from gec_hub.corpora.registry import CORPORA, get_corpus
 from gec_hub.formats.lines import StrPath
+
+
+class FileOptions(TypedDict, total=False):
+    """What describes a user's file."""
+
+    references: Sequence[StrPath]
+    language: str | None
+    tokenized: bool
+    source_column: str | int | None
+    target_columns: Sequence[str | int] | str | int
 
 
 class Source(NamedTuple):
@@ -28,7 +38,7 @@ def is_file(name: StrPath) -> bool:
 
 
 def open_source(
-    name: StrPath, config: str | None = None, data_dir: StrPath | None = None, **options: Any
+    name: StrPath, config: str | None = None, data_dir: StrPath | None = None, **options: Unpack[FileOptions]
 ) -> Source:
     if is_file(name):
         located = locate_file(name, config, **options)
@@ -45,9 +55,20 @@ def locate(
     config: str | None = None,
     split: str | None = None,
     data_dir: StrPath | None = None,
-    **options: Any,
+    **options: Unpack[FileOptions],
 ) -> Located:
-    """The files of one split. `split` may be left out where the corpus has only one."""
+    """The files of one split, found or downloaded.
+
+    Args:
+        name: A corpus, such as `jfleg`, or the path of a file.
+        config: One of the corpus's configs; by default the first that your copy has. For a file, its
+            format, where the suffix does not tell.
+        split: The split. It may be left out where there is only one.
+        data_dir: The corpus as its owner ships it, unpacked or not, or a folder above it. By default the
+            folder in `GEC_HUB_DATA`, or else a download.
+        **options: For a file, `references`, `language`, `tokenized`, `source_column` and `target_columns`,
+            as in `load_dataset`.
+    """
     source = open_source(name, config, data_dir, **options)
     splits = list(CORPORA[source.name].config(source.config).splits) if name in CORPORA else source.splits()
     if split is None and len(splits) > 1:
@@ -62,11 +83,19 @@ def read(
     data_dir: StrPath | None = None,
     *,
     report: Report | None = None,
-    **options: Any,
+    **options: Unpack[FileOptions],
 ) -> Iterator[Example]:
     """The examples of a corpus's split, or of a user's file, repaired for training.
 
-    For a file, `config` is its format where the suffix does not tell, and `options` are those of
-    `locate_file`. `report` receives the count of each repair.
+    Args:
+        name: A corpus, such as `jfleg`, or the path of a file.
+        config: One of the corpus's configs; by default the first that your copy has. For a file, its
+            format, where the suffix does not tell.
+        split: The split. It may be left out where there is only one.
+        data_dir: The corpus as its owner ships it, unpacked or not, or a folder above it. By default the
+            folder in `GEC_HUB_DATA`, or else a download.
+        report: A counter, which receives the number of each kind of repair.
+        **options: For a file, `references`, `language`, `tokenized`, `source_column` and `target_columns`,
+            as in `load_dataset`.
     """
     return locate(name, config, split, data_dir, **options).examples(report)

@@ -17,7 +17,12 @@ ARAI = {"max_length": 100, "max_distance": 7, "drop_unchanged": True}
 
 
 def edits_of(example: Example, annotator: int = 0) -> Sequence[Edit]:
-    """The gold edits of the example's nth reference, or those that alignment finds where it has only text."""
+    """The gold edits of the example's nth reference, or those that alignment finds where it has only text.
+
+    Args:
+        example: An annotated example.
+        annotator: Which of its references, counting from 0.
+    """
     text, edits, _ = example.references[annotator]
     if edits is not None or text is None:
         return edits or ()
@@ -27,7 +32,12 @@ def edits_of(example: Example, annotator: int = 0) -> Sequence[Edit]:
 
 
 def detection_labels(example: Example, annotator: int = 0) -> list[bool]:
-    """True for each wrong word (`unit="word"`) or code point (`unit="char"`) of the source."""
+    """True for each wrong word (`unit="word"`) or code point (`unit="char"`) of the source.
+
+    Args:
+        example: An annotated example.
+        annotator: Which of its references, counting from 0.
+    """
     length = len(example.source.split() if example.unit == "word" else example.source)
     return token_labels(length, edits_of(example, annotator))
 
@@ -65,8 +75,15 @@ def prepare(
 ) -> Iterator[Example]:
     """Filter the pairs of a source and one reference. An example goes when it has no pair left.
 
-    Pairs with an empty side always go. `max_length` bounds the source, and `max_distance` the Levenshtein
-    distance. The number that each filter dropped is logged and added to `report`.
+    Pairs with an empty side always go. Lengths count words, or characters in a language without spaces.
+
+    Args:
+        examples: The examples to filter.
+        max_length: The longest source to keep.
+        max_distance: The greatest Levenshtein distance to keep.
+        drop_unchanged: Drop the pairs that have no change.
+        deduplicate: Keep only the first of equal pairs.
+        report: A counter, which receives the number that each filter dropped. They are also logged.
     """
     from rapidfuzz.distance import Levenshtein
 

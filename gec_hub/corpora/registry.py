@@ -45,6 +45,11 @@ CORPORA: dict[str, Corpus] = {
 
 
 def get_corpus(name: str) -> Corpus:
+    """A corpus's provenance and configs.
+
+    Args:
+        name: One of the names in `CORPORA`.
+    """
     if name not in CORPORA:
         raise InputError(f"{name!r} is neither a file nor a corpus; the corpora are {', '.join(CORPORA)}")
     return CORPORA[name]

@@ -8,7 +8,7 @@ from datasets import Dataset, DatasetDict, IterableDataset, IterableDatasetDict,
 
 from gec_hub.core import InputError
 from gec_hub.corpora.copies import split_name
-from gec_hub.corpora.loading import open_source
+from gec_hub.corpora.loading import FileOptions, open_source
 from gec_hub.formats.lines import StrPath
 from gec_hub.hub.datasets_builder import Preparation, SplitBuilder
 
@@ -70,7 +70,7 @@ def load_dataset(
         A `Dataset` for one split, a list for a list of splits, and otherwise a `DatasetDict`. With
         `streaming`, their iterable forms.
     """
-    options = {
+    options: FileOptions = {
         "references": references,
         "language": language,
         "tokenized": tokenized,

@@ -108,16 +108,3 @@ def _next_table(examples: Iterator[Example], schema: pa.Schema) -> pa.Table | No
 def to_tables(examples: Iterator[Example], schema: pa.Schema) -> Iterator[pa.Table]:
     while (table := _next_table(examples, schema)) is not None:
         yield table
-
-
-def to_example(row: Mapping[str, Any]) -> Example:
-    """A dataset's row as an Example."""
-
-    def edit(fields: Mapping[str, Any]) -> Edit:
-        return Edit(**{**fields, "alternatives": tuple(fields["alternatives"])})
-
-    references = tuple(
-        Reference(text, None if edits is None else tuple(map(edit, edits)), annotator)
-        for text, edits, annotator in zip(row["references"], row["edits"], row["annotators"], strict=True)
-    )
-    return Example(row["id"], row["source"], references, row["language"], row["unit"], row["metadata"])

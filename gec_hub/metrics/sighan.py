@@ -44,9 +44,10 @@ def _changes(source: str, text: str) -> Changes:
     from rapidfuzz.distance import Levenshtein
 
     changes: dict[float, str] = {}
-    for operation, at, target_at in Levenshtein.editops(source, text).as_list():
-        place = (places[at - 1] + 0.5 if at else -0.5) if operation == "insert" else places[at]
-        changes[place] = changes.get(place, "") + ("" if operation == "delete" else text[target_at])
+    for step in Levenshtein.editops(source, text):
+        at = step.src_pos
+        place = (places[at - 1] + 0.5 if at else -0.5) if step.tag == "insert" else places[at]
+        changes[place] = changes.get(place, "") + ("" if step.tag == "delete" else text[step.dest_pos])
     return changes
 
 

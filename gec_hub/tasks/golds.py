@@ -7,9 +7,9 @@ from itertools import chain
 from gec_hub.core import InputError
 from gec_hub.core.version import __version__
 from gec_hub.corpora import Report
-from gec_hub.corpora.archives import cache_folder
 from gec_hub.corpora.copies import Located
 from gec_hub.formats.atomic import write_atomic
+from gec_hub.formats.cache import cache_folder
 from gec_hub.formats.m2 import read_m2, to_annotations
 from gec_hub.metrics import Gold, load_gold
 

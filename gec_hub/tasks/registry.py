@@ -156,6 +156,11 @@ TASKS = {task.name: task for task in _TASKS}
 
 
 def get_task(name: str) -> Task:
+    """A benchmark, with its `language`, `size` and `metrics`, its `gold()` and its `source_lines()`.
+
+    Args:
+        name: A task, such as `conll2014`. `gec-hub data list` names them all.
+    """
     if name not in TASKS:
         raise InputError(f"unknown task {name!r}; choose from {', '.join(TASKS)}")
     return TASKS[name]

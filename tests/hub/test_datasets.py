@@ -10,10 +10,10 @@ import pytest
 
 import gec_hub
 from gec_hub import InputError
-from gec_hub.corpora import detection_labels, read
+from gec_hub.corpora import detection_labels, read, to_example
 from gec_hub.hub.datasets_builder import SplitBuilder
 from gec_hub.hub.datasets_export import MANIFEST, export
-from gec_hub.hub.datasets_schema import FEATURES, to_example
+from gec_hub.hub.datasets_schema import FEATURES
 
 M2 = (
     "S He go .\nA 1 2|||Vform|||goes||went|||REQUIRED|||-NONE-|||0\n"
