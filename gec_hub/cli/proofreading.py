@@ -19,7 +19,18 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_MODEL_OPTIONS = ("setting", "spelling", "threshold", "prefix", "beams", "device", "precision")
+_MODEL_OPTIONS = (
+    "setting",
+    "spelling",
+    "threshold",
+    "prefix",
+    "prompt",
+    "examples",
+    "beams",
+    "device",
+    "precision",
+    "verbatim",
+)
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +43,12 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     add("--spelling", metavar="FOLDER", help="a word list from `gec-hub spelling build`, for the corrector")
     add("--threshold", type=float, help="higher gives fewer, surer edits (default: the model's)")
     add("--prefix", help="the instruction that a Hub encoder-decoder expects before each sentence")
+    add("--prompt", help="the instruction for a language model")
+    add("--examples", metavar="FILE", help="pairs to show a language model before each sentence")
     add("--beams", type=int, help="beam search, for an encoder-decoder (default: greedy search)")
     add("--device", help="cpu, cuda and so on")
     add("--precision", choices=["auto", "fp32", "bf16", "int8"], help="default: the model's")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="any other option of the model")
     add("--no-config", action="store_true", help="do not read [tool.gec-hub] in pyproject.toml")
 
 
@@ -47,6 +61,9 @@ def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str], defau
         "--syntax", choices=["markdown", "rst", "latex", "html"], help="default: by each file's name or start"
     )
     add("--tokenized", action="store_true", help="the input is one tokenised sentence a line")
+    add(
+        "--verbatim", action="store_true", default=None, help="the model's own output for each tokenised line"
+    )
     add("--exclude", action="append", default=[], metavar="PATTERN", help="pass over these files or folders")
     add_shared_arguments(parser)
     add("--check", action="store_true", help="exit with status 1 if any error is found (2: failure)")
@@ -84,7 +101,12 @@ def apply_settings(args: argparse.Namespace) -> "Settings":
 
 
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in _MODEL_OPTIONS if (value := getattr(args, name)) is not None}
+    options = {name: value for name in _MODEL_OPTIONS if (value := getattr(args, name, None)) is not None}
+    if args.set:
+        from gec_hub.formats.yaml_files import parse_override
+
+        options |= map(parse_override, args.set)
+    return options
 
 
 def _load(args: argparse.Namespace, language: str | None) -> "Proofreader":
@@ -150,6 +172,7 @@ def run(args: argparse.Namespace, for_one: str, for_several: str, detect: bool, 
     """Of several files, one that cannot be read is reported and the others are still done."""
     from gec_hub.documents import files, render
 
+    args.tokenized |= bool(args.verbatim)
     settings, named = apply_settings(args), args.files or ["-"]
     args.lang = args.lang and language_code(args.lang)
     settings.exclude += args.exclude

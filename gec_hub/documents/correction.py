@@ -16,12 +16,16 @@ class Correction:
 
     Each is a whole correction, so any subset of them can go to `core.apply_edits`. Those of a detector have
     no replacement.
+
+    Args:
+        source: The text as it was given.
+        edits: Its corrections, or a detector's flags.
+        sentences: Each sentence that was read, with the same edits on its tokens.
     """
 
     source: str
     edits: list[Edit]
     sentences: Sequence[tuple[Sentence, list[Edit]]] = field(default=(), repr=False, compare=False)
-    """Each sentence that was read, with the same edits on its tokens."""
 
     @cached_property
     def text(self) -> str:
@@ -32,10 +36,19 @@ class Correction:
         return self.text
 
     def reason(self, edit: Edit) -> str:
-        """Why one of the edits is made, in a short English sentence."""
+        """Why one of the edits is made, in a short English sentence.
+
+        Args:
+            edit: One of `edits`.
+        """
         return reason(self.source, edit)
 
     def describe(self, edit: Edit) -> dict[str, Any]:
+        """An edit as the command's JSON has it.
+
+        Args:
+            edit: One of `edits`.
+        """
         return {
             "start": edit.start,
             "end": edit.end,
@@ -47,6 +60,7 @@ class Correction:
         }
 
     def to_json(self) -> dict[str, Any]:
+        """The source, the corrected text and the described edits."""
         return {"source": self.source, "text": self.text, "edits": [self.describe(e) for e in self.edits]}
 
 

@@ -13,13 +13,18 @@ from gec_hub.documents.grouping import corrections
 from gec_hub.documents.placement import Placed
 from gec_hub.documents.reading import Chunk, Options, read
 from gec_hub.documents.sentence import Sentence
-from gec_hub.documents.settling import Draft, settle
+from gec_hub.documents.settling import ROUNDS, Draft, settle
 from gec_hub.documents.stages import spans_of
-from gec_hub.text import get_language
+from gec_hub.text import diff, get_language
 
 
 class Proofreader:
-    """Runs a Corrector or Detector over documents. `system` is the one that it was given."""
+    """Runs a Corrector or Detector over documents.
+
+    Args:
+        system: The model that works on tokens, which is kept as `system`. One that has `reads_once = True`,
+            as a paid service does, is not shown its own corrections again.
+    """
 
     def __init__(self, system: Corrector | Detector):
         self.system: Any = system
@@ -32,28 +37,48 @@ class Proofreader:
     def correct(self, text: str, **options: Unpack[Options]) -> Correction: ...  # type: ignore[overload-overlap]
     @overload
     def correct(self, text: Iterable[str], **options: Unpack[Options]) -> list[Correction]: ...
-    def correct(self, text: str | Iterable[str], **options: Unpack[Options]) -> Any:
-        """Correct one document, or several, which then share batches."""
+    def correct(self, text: str | Iterable[str], **options: Unpack[Options]) -> Correction | list[Correction]:
+        """Correct the prose of a document, and keep everything else.
+
+        Args:
+            text: One document, or several, which then share batches and give a list.
+            options: `protect` lists words and phrases to leave alone. `syntax` is markdown (which serves
+                plain text too), rst, latex or html. `quotations=True` also checks what is in quotation
+                marks. `indented_code=True` takes any indented block for code. `anchors` are headings that
+                other documents link to. `tokenized=True` reads one tokenised sentence a line.
+        """
         return self._whole(text, False, options)
 
     @overload
     def detect(self, text: str, **options: Unpack[Options]) -> Correction: ...  # type: ignore[overload-overlap]
     @overload
     def detect(self, text: Iterable[str], **options: Unpack[Options]) -> list[Correction]: ...
-    def detect(self, text: str | Iterable[str], **options: Unpack[Options]) -> Any:
-        """Flag the errors in one document or several. A corrector flags what it would change."""
+    def detect(self, text: str | Iterable[str], **options: Unpack[Options]) -> Correction | list[Correction]:
+        """Flag the errors in a document. A corrector flags what it would change.
+
+        Args:
+            text: One document, or several.
+            options: As for `correct`.
+        """
         return self._whole(text, True, options)
 
     def stream(
         self, pieces: Iterable[str], detect: bool = False, **options: Unpack[Options]
     ) -> Iterator[Correction]:
-        """One document, from pieces cut anywhere such as an open file's lines, in flat memory.
+        """Correct one document in flat memory.
 
         The results' sources add up to the document, and each one's edits index its own source.
+
+        Args:
+            pieces: The document, cut anywhere, such as an open file's lines.
+            detect: Flag errors instead of correcting them.
+            options: As for `correct`.
         """
         return (correction for _, correction in self._run([pieces], detect, options))
 
-    def _whole(self, text: str | Iterable[str], detect: bool, options: Options) -> Any:
+    def _whole(
+        self, text: str | Iterable[str], detect: bool, options: Options
+    ) -> Correction | list[Correction]:
         texts = [text] if isinstance(text, str) else list(text)
         if not all(isinstance(one, str) for one in texts):
             raise InputError("expected a string or a list of strings; give lists of tokens to `.system`")
@@ -69,6 +94,10 @@ class Proofreader:
         detects = detect and isinstance(self.system, Detector)
         if not detects and not isinstance(self.system, Corrector):
             raise GecError("this model detects errors but cannot correct them; use `detect`, or a corrector")
+        if getattr(self.system, "verbatim", False) and not detect:
+            for number, chunk in self._read(documents, {"tokenized": True}):
+                yield number, self._verbatim(chunk)
+            return
         place = self._flags if detects else self._tokenised if options.get("tokenized") else self._corrections
         for batch in _batches(self._read(documents, options)):
             found = iter(place([chunk for _, chunk in batch]))
@@ -99,6 +128,21 @@ class Proofreader:
         found = windows.run(predict, [sentence.words for sentence in sentences], self.unit)
         return zip(sentences, found, strict=True)
 
+    def _verbatim(self, chunk: Chunk) -> Correction:
+        """Each line becomes whatever the system writes for it, as when a paper's output is reproduced."""
+        lines = [sentence.passage for sentence in chunk.sentences]
+        written = self.system.rewrite_lines([line.text[1:-1] for line in lines])
+        edits = [
+            Edit(line.starts[0], line.ends[-1], new)
+            for line, new in zip(lines, written, strict=True)
+            if new != line.text[1:-1]
+        ]
+        tokens = (new.split() if self.unit == "word" else list("".join(new.split())) for new in written)
+        on_tokens = [
+            (one, diff(list(one.words), new)) for one, new in zip(chunk.sentences, tokens, strict=True)
+        ]
+        return Correction(chunk.source, edits, on_tokens)
+
     def _flags(self, batch: list[Chunk]) -> list[list[Placed]]:
         return [placement.flags(*found) for found in self._predict(self.system.detect, batch)]
 
@@ -113,7 +157,8 @@ class Proofreader:
             if chunk.syntax
             for sentence in chunk.sentences
         ]
-        settled = settle(partial(windows.run, self.system.correct, unit=self.unit), drafts)
+        rounds = 1 if getattr(self.system, "reads_once", False) else ROUNDS
+        settled = settle(partial(windows.run, self.system.correct, unit=self.unit), drafts, rounds)
         return [
             placement.place(draft.original, corrections(draft.original, edits))
             for draft, edits in zip(drafts, settled, strict=True)

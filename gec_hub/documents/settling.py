@@ -76,10 +76,10 @@ class Draft:
         return list(sentences_of(passage.text, passage, sentence.language, self.unit))
 
 
-def settle(predict: Predict, drafts: Sequence[Draft]) -> list[list[Edit]]:
+def settle(predict: Predict, drafts: Sequence[Draft], rounds: int) -> list[list[Edit]]:
     """Each sentence's edits. One that never settles gets those of its first round."""
     active, first = list(drafts), dict[Draft, list[Edit]]()
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         found = iter(predict([part.words for draft in active for part in draft.parts]))
         for draft in active:
             draft.revise([next(found) for _ in draft.parts])

@@ -96,6 +96,22 @@ def test_a_detector_flags_nothing_protected_and_cannot_correct():
         detector.correct("Run.")
 
 
+def test_a_verbatim_system_writes_whole_lines():
+    class Upper:
+        language, unit, verbatim, correct = "en", "word", True, list
+
+        def rewrite_lines(self, lines):
+            return [line.upper() for line in lines]
+
+    long = "a " * 200
+    assert Proofreader(Upper()).correct(f"{long}\r\n\n`b`", protect="a").text == f"{long.upper()}\r\n\n`B`"
+
+
+def test_a_paid_system_reads_once(english):
+    english.system.reads_once = True
+    assert (english.correct("She go home.").text, len(english.system.seen)) == ("She goes home.", 1)
+
+
 def test_token_lists_are_refused(english):
     with pytest.raises(InputError, match=r"\.system"):
         english.correct([["She", "go"]])
