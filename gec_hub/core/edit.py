@@ -7,10 +7,16 @@ from gec_hub.core.errors import InputError
 
 
 class Edit(NamedTuple):
-    """Replace the half-open span [start, end), in tokens or in code points, with `replacement`.
+    """Replace a half-open span, in tokens or in code points.
 
-    An empty replacement deletes the span. `None` flags it without correcting it, as detectors and
-    `UNK` edits do. `alternatives` are other replacements that are just as right.
+    Args:
+        start: Where the span starts.
+        end: Where it ends. An empty span is an insertion.
+        replacement: The new text. An empty one deletes the span. `None` flags it without correcting it, as
+            detectors and `UNK` edits do.
+        type: The kind of error, such as `R:VERB:SVA`.
+        alternatives: Other replacements that are just as right.
+        confidence: The system's probability for the edit, if it gives one.
     """
 
     start: int
@@ -39,7 +45,12 @@ def _corrections(edits: Iterable[Edit], length: int, lenient: bool = False) -> I
 
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:
-    """Apply edits whose offsets are code points. Everything outside them is kept."""
+    """Apply edits whose offsets are code points. Everything outside them is kept.
+
+    Args:
+        source: The text that the edits index.
+        edits: In any order. They must not overlap, and those with no replacement are passed over.
+    """
     pieces, position = [], 0
     for start, end, replacement in _corrections(edits, len(source)):
         pieces += [source[position:start], replacement]

@@ -15,7 +15,10 @@ Unit = Literal["word", "char"]
 class Reference(NamedTuple):
     """One annotator's view of a source: corrected text, gold edits, or both.
 
-    `edits=()` means "annotated as correct"; `edits=None` means that only the text is known.
+    Args:
+        text: The corrected text, if the corpus gives it.
+        edits: The gold edits. `()` means "annotated as correct", and `None` that only the text is known.
+        annotator: The annotator's number.
     """
 
     text: str | None = None
@@ -24,10 +27,16 @@ class Reference(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A source and one reference per annotator. With no references it is not annotated.
+    """A source and one reference per annotator.
 
-    With `unit="word"` the text is tokenised and edit offsets index `source.split()`. With
-    `unit="char"` the text is as written and offsets are code points.
+    Args:
+        id: Its name in the corpus.
+        source: The text as its author wrote it.
+        references: With none, it is not annotated.
+        language: An ISO 639 code.
+        unit: With `word` the text is tokenised and edit offsets index `source.split()`. With `char` the text
+            is as written and offsets are code points.
+        metadata: Whatever else the corpus says of it.
     """
 
     id: str
@@ -38,7 +47,11 @@ class Example(NamedTuple):
     metadata: Mapping[str, Any] = MappingProxyType({})
 
     def corrected(self, reference: Reference) -> str:
-        """One of its references as text. A flagged span stays as it is."""
+        """One of its references as text. A flagged span stays as it is.
+
+        Args:
+            reference: One of `references`.
+        """
         if reference.text is not None:
             return reference.text
         if self.unit == "word":
