@@ -6,7 +6,8 @@ from itertools import chain, islice
 from typing import Any
 
 from gec_hub.cli.output import add_json_option, print_json
-from gec_hub.core import LANGUAGES, Example, InputError
+from gec_hub.core import Example, InputError
+from gec_hub.text import identify_language, language_code
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -19,8 +20,8 @@ def _setting(text: str) -> tuple[str, str]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default="-", metavar="FILE", help="clean text (default: standard input)")
-    add("--lang", choices=LANGUAGES, help="default: guessed from the first lines")
-    add("--kind", choices=("learner", "random"), help="learner-like errors (default), or random noise")
+    add("--lang", type=language_code, metavar="CODE", help="default: guessed from the first lines")
+    add("--kind", choices=("learner", "native", "random"), help="whose errors to make (default: learner)")
     add("--rate", type=float, help="errors per token, in sentences that get any (default: 0.1)")
     add("--clean", type=float, help="the share of sentences left as they are (default: 0.2)")
     add("--seed", type=int, help="default: 0")
@@ -56,13 +57,12 @@ def _print(example: Example, output: str) -> None:
 def run(args: argparse.Namespace) -> None:
     from gec_hub.formats.lines import iter_lines
     from gec_hub.noise import Noiser
-    from gec_hub.text import guess_language
 
     lines: Iterator[str] = iter_lines(args.file)
     head = list(islice(lines, 100))
     given = {key: getattr(args, key) for key in ("kind", "rate", "clean", "seed", "words")}
     noiser = Noiser(
-        args.lang or guess_language(" ".join(head)),
+        args.lang or identify_language(" ".join(head)).code,
         weights=dict(args.weight),
         confusions=dict(args.confusions),
         **{key: value for key, value in given.items() if value is not None},

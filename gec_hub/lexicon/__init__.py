@@ -1,6 +1,7 @@
-"""English word tables, which a model can carry with it, and the word forms that follow from them."""
+"""Tables of words and characters, which a model can carry with it, and what follows from them."""
 
-from gec_hub.lexicon.morphology import FORMS, Morphology, WordClasses
+from gec_hub.lexicon.likeness import Likeness, grouped
+from gec_hub.lexicon.morphology import FORMS, Morphology, WordClasses, match_case
 from gec_hub.lexicon.tables import Tables, installed
 
-__all__ = ["FORMS", "Morphology", "Tables", "WordClasses", "installed"]
+__all__ = ["FORMS", "Likeness", "Morphology", "Tables", "WordClasses", "grouped", "installed", "match_case"]

@@ -1,7 +1,9 @@
 """A word's other forms and its relatives. Everything here takes and gives lower-case words."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from gec_hub.lexicon.tables import Tables
@@ -16,6 +18,7 @@ _SUFFIX_LIST = """
 _SUFFIXES = ("", *_SUFFIX_LIST.split())
 _COMMON = 400_000
 _WORDS = 1 << 16
+_HALF_WORDS = ("i", "ca", "wo")
 
 
 class WordClasses(NamedTuple):
@@ -26,6 +29,18 @@ class WordClasses(NamedTuple):
     """For a verb form, those of the other number."""
     look_alikes: Sequence[Sequence[str]]
     verb_sets: Sequence[Sequence[str]]
+    contractions: Mapping[str, str] = {}
+    """For a word, the contraction that sounds the same, as two tokens."""
+    variants: Sequence[Sequence[str]] = ()
+    """Patterns of British spelling, each with its American form."""
+
+
+def match_case(word: str, model: str) -> str:
+    """`word`, capitalised or in capitals if `model` is. "I" says nothing about its replacement."""
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    capital = (model[:1].isupper() and model != "I") or word == "i"
+    return word[:1].upper() + word[1:] if capital else word
 
 
 class Morphology:
@@ -34,6 +49,9 @@ class Morphology:
         remembered = lru_cache(_WORDS)
         self.lemmas, self.forms = remembered(self._lemmas), remembered(self._forms)
         self.relatives, self.look_alikes = remembered(self._relatives), remembered(self._look_alikes)
+        self.neighbours, self.halves = remembered(self._neighbours), remembered(self._halves)
+        self._american = remembered(self._respell)
+        self._variants = [(re.compile(pattern), american) for pattern, american in classes.variants]
 
     def count(self, word: str) -> int:
         return self.tables.counts("words").get(word, 0)
@@ -95,7 +113,44 @@ class Morphology:
             others += [self.forms(verb)[tag] for verb in verbs]
         return [other for other in dict.fromkeys(others) if other != word]
 
-    def halves(self, word: str) -> tuple[str, str] | None:
+    def is_variant(self, first: str, second: str) -> bool:
+        """Whether two words are the British and the American spelling of one."""
+        same = first != second and self._american(first) == self._american(second)
+        return same and all(
+            self.count(word) or word in self.tables.counts("american") for word in (first, second)
+        )
+
+    def _respell(self, word: str) -> str:
+        for pattern, american in self._variants:
+            word = pattern.sub(american, word)
+        return word
+
+    def _neighbours(self, word: str) -> list[str]:
+        """Everyday words that one slip of the finger makes of this one, commonest first: form, for, from."""
+        cuts = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
+        made = {head + tail[1:] for head, tail in cuts} | {
+            head + tail[1::-1] + tail[2:] for head, tail in cuts
+        }
+        made |= {
+            head + key + rest for head, tail in cuts for rest in (tail, tail[1:]) for key in ascii_lowercase
+        }
+        listed = (self.tables.counts("words").keys() & made) - {word, *self.forms(word).values()}
+        return self.by_frequency(
+            other for other in listed if self._is_everyday(other) and not self.is_variant(word, other)
+        )
+
+    def _is_everyday(self, word: str) -> bool:
+        if word in self.class_of:
+            return word.isalpha() and word not in _HALF_WORDS
+        return len(word) > 2 and self.count(word) > _COMMON and bool(self.lemmas(word))
+
+    def bare(self, word: str, clitic: str) -> str | None:
+        """The word without an apostrophe that sounds like this contraction or genitive."""
+        listed = (bare for bare, both in self.classes.contractions.items() if both == f"{word} {clitic}")
+        bare = next(listed, word + clitic[1:])
+        return bare if self.count(bare) else None
+
+    def _halves(self, word: str) -> tuple[str, str] | None:
         """The likeliest two common words that this one is made of."""
         splits = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1)] if 3 < len(word) < 20 else []
         whole = [pair for pair in splits if all(map(self._is_common, pair))]

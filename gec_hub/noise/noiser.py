@@ -4,18 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from random import Random
+from types import ModuleType
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from gec_hub.core import Edit, Example, InputError, Language, LimitError, Reference, Unit, apply_to_tokens
+from gec_hub.core import Edit, Example, InputError, LimitError, Reference, Unit, apply_to_tokens
+from gec_hub.core.extras import naming_extras
 from gec_hub.core.validation import validated
 from gec_hub.noise.slip import Rules, Slip
 from gec_hub.noise.uniform import UniformRules
 from gec_hub.noise.word_lists import read_confusions, read_words
-from gec_hub.text import tokenize
+from gec_hub.text import get_language
 
-# A language's module has `LearnerRules(confusions)` and `vocabulary()`.
+# A language's module has `LearnerRules(confusions)`, `NativeRules(confusions)` and `vocabulary()`.
 _MODULES = {"en": "gec_hub.noise.english", "ja": "gec_hub.noise.japanese", "zh": "gec_hub.noise.chinese"}
 # Writers differ, so a learner sentence's own rate is drawn from a gamma distribution of this shape.
 _SPREAD = 3.0
@@ -28,8 +31,8 @@ _Error = tuple[int, int, list[str], str]
 class NoiseSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    language: Language = "en"
-    kind: Literal["learner", "random"] = "learner"
+    language: str = "en"
+    kind: Literal["learner", "native", "random"] = "learner"
     rate: float = Field(0.1, gt=0, le=1)
     """Errors per token, in the sentences that get any."""
     clean: float = Field(0.2, ge=0, le=1)
@@ -41,20 +44,32 @@ class NoiseSettings(BaseModel):
     """Files of tokens that are mistaken for each other, by the category that their errors get."""
     words: Path | None = None
     """The words that random noise replaces with."""
+    protect: frozenset[str] = frozenset()
+    """Tokens that are never changed."""
+
+
+def language_module(language: str) -> ModuleType:
+    if language not in _MODULES:
+        raise InputError(
+            f"there are error rules only for {', '.join(_MODULES)}; for {language}, ask for random noise and "
+            "give it a word list"
+        )
+    with naming_extras():
+        return import_module(_MODULES[language])
 
 
 def _rules(settings: NoiseSettings, unit: Unit) -> Rules:
-    name = _MODULES[settings.language]
     if settings.kind == "random":
         if settings.confusions:
             raise InputError("confusion sets are for learner noise; random noise takes a word list")
         if settings.words:
             return UniformRules(read_words(settings.words, unit))
-        return UniformRules(import_module(name).vocabulary())
+        return UniformRules(language_module(settings.language).vocabulary())
     if settings.words:
         raise InputError("a word list is for random noise; learner noise takes confusion sets")
     sets = {category: read_confusions(path, unit) for category, path in settings.confusions.items()}
-    rules: Rules = import_module(name).LearnerRules(sets)
+    module = language_module(settings.language)
+    rules: Rules = (module.NativeRules if settings.kind == "native" else module.LearnerRules)(sets)
     return rules
 
 
@@ -68,15 +83,18 @@ def _type(wrong: Sequence[str], right: Sequence[str], category: str) -> str:
 
 
 class Noiser:
-    """Adds errors to tokenised sentences: words in English, characters in Chinese and Japanese.
+    """Adds errors to tokenised sentences: words, or characters in a language without spaces.
 
-    The options are those of `NoiseSettings`.
+    Args:
+        language: A language's code. Only `en`, `ja` and `zh` have rules; others take random noise.
+        options: `kind`, `rate`, `clean`, `seed`, `weights`, `confusions`, `words` and `protect`, as in a
+            recipe's `noise`.
     """
 
     def __init__(self, language: str = "en", **options: Any):
-        self.settings = validated(NoiseSettings, {"language": language, **options}, "noise")
-        self.language = self.settings.language
-        self.unit: Unit = "word" if language == "en" else "char"
+        self._writing = get_language(language)
+        self.language, self.unit = self._writing.code, self._writing.unit
+        self.settings = validated(NoiseSettings, {"language": self.language, **options}, "noise")
         self.rules = _rules(self.settings, self.unit)
         if unknown := sorted(set(self.settings.weights) - set(self.rules.categories)):
             known = ", ".join(self.rules.categories)
@@ -87,6 +105,10 @@ class Noiser:
 
         The result depends on the settings, `key` and `tokens` alone, so any sentence of a stream can
         be made again without the ones before it.
+
+        Args:
+            tokens: One correct sentence.
+            key: Anything that tells this draw from the others, such as the line's number.
         """
         noised: list[str] = []
         edits, position = [], 0
@@ -101,7 +123,12 @@ class Noiser:
         return [*noised, *tokens[position:]], edits
 
     def example(self, tokens: Sequence[str], key: object = 0) -> Example:
-        """`corrupt` as a tokenised Example, whose one reference is the clean sentence."""
+        """`corrupt` as a tokenised Example, whose one reference is the clean sentence.
+
+        Args:
+            tokens: One correct sentence.
+            key: As for `corrupt`. It is also the Example's id.
+        """
         noised, edits = self.corrupt(tokens, key)
         reference = Reference(" ".join(tokens), tuple(edits))
         category = "+".join(sorted({str(edit.type)[2:] for edit in edits}))
@@ -114,8 +141,13 @@ class Noiser:
     ) -> Iterator[Example]:
         """One Example for each line, as it arrives. Its id is the line's number.
 
-        English comes back tokenised. Chinese and Japanese keep their spacing, and their edits are in
-        code points, unless `as_tokens` asks for their characters with spaces between.
+        A language with spaces comes back tokenised. Chinese and Japanese keep their spacing, and their
+        edits are in code points.
+
+        Args:
+            lines: Correct sentences.
+            tokenized: The words are already separated by spaces.
+            as_tokens: Give Chinese and Japanese as characters with spaces between.
         """
         for number, line in enumerate(lines, 1):
             if len(line) > MAX_LINE:
@@ -127,10 +159,10 @@ class Noiser:
             elif self.unit == "word" and tokenized:
                 yield self.example(line.split(), number)
             else:
-                yield self.example([token.text for token in tokenize(line, self.language, self.unit)], number)
+                yield self.example(self._writing.split(line, self.unit), number)
 
     def _as_written(self, line: str, number: int) -> Example:
-        tokens = tokenize(line, self.language, "char")
+        tokens = self._writing.tokenize(line, "char")
         starts = [token.start for token in tokens] + [len(line.rstrip())]
         source, edits, position = "", [], 0
         for start, end, wrong, category in self._errors([token.text for token in tokens], number):
@@ -154,24 +186,26 @@ class Noiser:
 
     def _count(self, length: int, random: Random) -> int:
         rate = self.settings.rate
-        if self.settings.kind == "learner":
+        if self.settings.kind != "random":
             rate *= random.gammavariate(_SPREAD, 1 / _SPREAD)
         return max(1, sum(random.random() < rate for _ in range(length)))
 
-    def _race(self, slips: Iterable[Slip], random: Random) -> list[Slip]:
+    def _race(self, slips: Iterable[Slip], random: Random) -> Iterator[Slip]:
         """A weighted shuffle: each slip arrives after an exponential wait."""
-        factors = self.settings.weights
-        weighted = ((slip.weight * factors.get(slip.category, 1), slip) for slip in slips if slip.choices)
-        arrivals = [(random.expovariate(weight), slip) for weight, slip in weighted if weight]
-        return [slip for _, slip in sorted(arrivals, key=lambda arrival: arrival[0])]
+        listed, factors = list(slips), self.settings.weights
+        weights = [slip.weight * factors.get(slip.category, 1) if slip.choices else 0 for slip in listed]
+        waits = np.random.default_rng(random.getrandbits(64)).exponential(size=len(listed))
+        with np.errstate(divide="ignore"):
+            order = np.argsort(waits / weights)
+        return (listed[index] for index in order[: np.count_nonzero(weights)])
 
     def _choose(self, tokens: Sequence[str], random: Random) -> list[_Error]:
-        wanted, chosen = self._count(len(tokens), random), []
+        wanted, chosen, protected = self._count(len(tokens), random), [], self.settings.protect
         taken: set[int] = set()
         for slip in self._race(self.rules.slips(tokens), random):
             # An insertion claims the token after it, so that two errors cannot cancel out.
             claimed = range(slip.start, max(slip.end, slip.start + 1))
-            if not taken.isdisjoint(claimed):
+            if not (taken.isdisjoint(claimed) and protected.isdisjoint(tokens[slip.start : slip.end])):
                 continue
             wrong = slip.draw(random).split()
             if wrong != list(tokens[slip.start : slip.end]):

@@ -1,10 +1,28 @@
 """What a language's rules give the noiser: the errors that a writer could make in one sentence."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple, Protocol
 
 Choices = Sequence[str] | Callable[[Random], str]
+
+
+class Candidates(NamedTuple):
+    """Spellings to draw among by weight, as the choices of a slip in characters. With none, it is false."""
+
+    spellings: list[str]
+    totals: list[float]
+
+    @classmethod
+    def of(cls, weights: Mapping[str, float]) -> "Candidates":
+        return cls(list(weights), list(accumulate(weights.values())))
+
+    def __bool__(self) -> bool:
+        return bool(self.spellings)
+
+    def __call__(self, random: Random) -> str:
+        return " ".join(random.choices(self.spellings, cum_weights=self.totals)[0])
 
 
 class Slip(NamedTuple):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gec_hub.core import Edit, InputError, Language, Unit
+from gec_hub.core import Edit, InputError, Unit
 from gec_hub.spelling import forms, slips
 from gec_hub.spelling.lexicon import Lexicon
 
@@ -22,7 +22,7 @@ _DERIVED, _COMPOUND, _OPENER = 5.0, 6.0, 5.0
 class SpellChecker:
     """A Corrector that replaces an unlisted word when one suggestion has `threshold` of the probability."""
 
-    language: Language = "en"
+    language = "en"
     unit: Unit = "word"
 
     def __init__(self, lexicon: Lexicon, threshold: float | None = None):

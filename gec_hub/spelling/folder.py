@@ -10,7 +10,7 @@ from gec_hub.core import InputError
 from gec_hub.formats.folders import Manifest
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.spelling.lexicon import Counts, Lexicon, built_in
-from gec_hub.text import tokenize
+from gec_hub.text import get_language
 
 MODEL_TYPE = "gec-spelling"
 _FILES = {"config.json", "words.txt", "pairs.txt"}
@@ -21,7 +21,7 @@ def _count(lines: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
     words: Counter[str] = Counter()
     pairs: Counter[str] = Counter()
     for line in lines:
-        tokens = [token.text if token.text.isalpha() else "" for token in tokenize(line.lower(), "en")]
+        tokens = [token if token.isalpha() else "" for token in get_language("en").split(line.lower())]
         words.update(filter(None, tokens))
         pairs.update(f"{first} {second}" for first, second in pairwise(tokens) if first and second)
     return words, pairs

@@ -1,18 +1,15 @@
 """Word and word pair frequencies."""
 
-import gzip
-import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from importlib.util import find_spec
-from itertools import repeat
-from pathlib import Path
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
+
+from gec_hub.lexicon import Tables, installed
 
 
 class Counts(NamedTuple):
@@ -22,28 +19,13 @@ class Counts(NamedTuple):
     pairs: Callable[[], Mapping[str, int]] = dict
 
 
-def _parse_counts(text: str) -> dict[str, int]:
-    """Lines of a word or two, a space and a count."""
-    return {key: int(count) for key, _, count in map(str.rpartition, text.splitlines(), repeat(" "))}
-
-
-def _asset(package: str, name: str) -> bytes:
-    spec = find_spec(package)
-    assert spec and spec.origin, f"{package} is a dependency"
-    return (Path(spec.origin).parent / name).read_bytes()
-
-
-@cache
-def built_in() -> tuple[Counts, Counts]:
+def corpora_of(tables: Tables) -> tuple[Counts, Counts]:
     """SymSpell's lists, which are mostly British, and pyspellchecker's, which is American."""
+    return Counts(tables.counts("words"), partial(tables.counts, "pairs")), Counts(tables.counts("american"))
 
-    def symspell(name: str) -> dict[str, int]:
-        return _parse_counts(_asset("symspellpy", f"frequency_{name}.txt").decode("utf-8-sig"))
 
-    return (
-        Counts(symspell("dictionary_en_82_765"), lambda: symspell("bigramdictionary_en_243_342")),
-        Counts(json.loads(gzip.decompress(_asset("spellchecker", "resources/en.json.gz")))),
-    )
+def built_in() -> tuple[Counts, Counts]:
+    return corpora_of(installed())
 
 
 def _size(counts: Mapping[str, int]) -> int:

@@ -61,3 +61,13 @@ def test_an_example_keeps_its_category():
 def test_the_edits_restore_the_line(line):
     (example,) = Noiser("ja", rate=0.3, clean=0).examples([line])
     assert apply_edits(example.source, example.references[0].edits) == line
+
+
+@pytest.mark.parametrize(
+    ("category", "clean", "wrong"),
+    [("KANJI", "参照", "参象"), ("SHAPE", "入力", "入カ"), ("ENDING", "大きな静かな町", "大きな静かの町")],
+)
+def test_native_noise_has_the_kinds_that_jwtd_lacks(category, clean, wrong):
+    others = {other: 0 for other in Noiser("ja", kind="native").rules.categories if other != category}
+    noiser = Noiser("ja", kind="native", rate=0.001, clean=0, weights=others)
+    assert wrong in {example.source for example in noiser.examples([clean] * 500)}

@@ -16,7 +16,8 @@ CHINESE = "我昨天在图书馆看了一本很有意思的书，他也想买。
 ODD = "I n't ca ' - a- well-known İ ß U.S. 3 🙂 們 ? ; to"
 NOISERS = {
     (language, kind): Noiser(language, kind=kind, rate=0.3, clean=0)
-    for language, kind in [("en", "learner"), ("zh", "learner"), ("en", "random"), ("ja", "random")]
+    for language in ("en", "ja", "zh")
+    for kind in ("learner", "native", "random")
 }
 
 
@@ -99,6 +100,34 @@ def test_english_errors_keep_their_type(category, clean, wrong):
 @pytest.mark.parametrize(
     ("category", "clean", "wrong"),
     [
+        ("OTHER", "We could have left .", "We could of left ."),
+        ("OTHER", "You 're late .", "Your late ."),
+        ("OTHER", "Read from it .", "Read form it ."),
+        ("DET", "Send an email .", "Send a email ."),
+        ("SPELL", "The end .", "Teh end ."),
+    ],
+)
+def test_a_fluent_writers_slips(category, clean, wrong):
+    assert wrong in outputs(only(category, kind="native"), clean.split())
+
+
+def test_protected_tokens_stay():
+    tokens = ["Call", "Foo", "now", "."]
+    assert any("Foo" not in text.split() for text in outputs(Noiser(rate=0.5), tokens))
+    assert all("Foo" in text.split() for text in outputs(Noiser(rate=0.5, protect=["Foo"]), tokens))
+
+
+def test_a_language_without_rules_takes_random_noise_from_a_word_list(write):
+    with pytest.raises(InputError, match="give it a word list"):
+        Noiser("de")
+    noiser = only("REPLACE", "de", kind="random", words=write("words.txt", "Haus\n"))
+    assert outputs(noiser, ["Guten", "Tag"]) - {"Haus Haus"} == {"Haus Tag", "Guten Haus"}
+
+
+@pytest.mark.parametrize(
+    ("category", "clean", "wrong"),
+    [
+        ("SOUND", "事件", "时间"),
         ("SOUND", "再见", "在见"),
         ("SOUND", "時間", "是間"),
         ("SHAPE", "未来", "末来"),

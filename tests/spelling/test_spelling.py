@@ -23,7 +23,8 @@ def corrected(text, checker=None):
         ("I recieve alot of mail.", "I receive a lot of mail."),
         ("Becuase I dont know.", "Because I don't know."),
         ("The childs buyed tea.", "The children bought tea."),
-        ("Come wich me to the house in wich I live.", "Come with me to the house in which I live."),
+        ("Come wich me to the house.", "Come with me to the house."),
+        ("This is the house in wich I live.", "This is the house in which I live."),
     ],
 )
 def test_corrects(text, expected):

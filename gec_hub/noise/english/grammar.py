@@ -1,5 +1,7 @@
 """English's closed word classes, and the words that learners take for one another."""
 
+from gec_hub.lexicon import WordClasses
+
 
 def listed(text: str) -> tuple[str, ...]:
     return tuple(text.split())
@@ -115,3 +117,40 @@ VERB_SETS = _sets(
 RUN_TOGETHER = frozenset(
     listed("alot infact aswell atleast ofcourse eachother everyday everytime infront maybe noone inspite")
 )
+# What fluent writers put for a word that sounds the same. An underscore stands between two tokens.
+HOMOPHONES = {
+    right.replace("_", " "): tuple(word.replace("_", " ") for word in wrong)
+    for right, wrong in _table(
+        """
+        its: it_'s; it_'s: its; your: you you you_'re; you_'re: your; their: there there they_'re; there:
+        their; they_'re: their there; we_'re: were; were: where; where: were; whose: who_'s; who_'s: whose;
+        lets: let_'s; let_'s: lets; too: to; to: too; than: then; then: than; lose: loose; losing: loosing;
+        loses: looses; affect: effect; affects: effects; affected: effected; effect: affect; effects:
+        affects; and: an; of: off; off: of; choose: chose; chose: choose; whether: weather; know: now no;
+        accept: except; except: accept; advice: advise; advise: advice; principle: principal; principal:
+        principle; passed: past; led: lead; sent: send; built: build; quite: quiet; through: though trough;
+        though: through thought; write: right; hear: here; piece: peace; break: brake; whole: hole; allowed:
+        aloud; complement: compliment
+        """
+    ).items()
+}
+_CONTRACTIONS = {
+    "its": "it 's", "your": "you 're", "their": "they 're", "there": "they 're", "were": "we 're",
+    "whose": "who 's", "cant": "ca n't", "wont": "wo n't",
+}  # fmt: skip
+_VARIANTS = (
+    (r"(?<=...)our", "or"),
+    (r"(?<=..[iy])s(?=e|ing|ation|able)", "z"),
+    (r"(?<=..[tb])re(?=s?$)", "er"),
+    (r"(?<=...[eai])ll(?=ed|ing|er|ment|s?$)", "l"),
+    (r"(?<=(?:def|off|lic|ret)en)c", "s"),
+    (r"(?<=pract)is", "ic"),
+    (r"(?<=log)ue", ""),
+    (r"(?<=dg)e(?=ment)", ""),
+    (r"(?<=learn|dream|spoil)t$|(?<=burn|lean|leap)t$", "ed"),
+    (r"(?<=spel|smel|spil)t$", "led"),
+    (r"^((?:to|back|after|up|down|on|in|out)ward)s$", r"\1"),
+    (r"^amongst$", "among"),
+    (r"^grey", "gray"),
+)
+WORD_CLASSES = WordClasses(CLASS_OF, AGREEMENT, LOOK_ALIKES, VERB_SETS, _CONTRACTIONS, _VARIANTS)

@@ -3,17 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
+from gec_hub.lexicon import match_case
 from gec_hub.noise.english.lexicon import forms
 from gec_hub.noise.english.parts import parts_of_speech
 from gec_hub.noise.slip import Slip
-
-
-def match_case(word: str, model: str) -> str:
-    """`word`, capitalised or in capitals if `model` is. "I" says nothing about its replacement."""
-    if len(model) > 1 and model.isupper():
-        return word.upper()
-    capital = (model[:1].isupper() and model != "I") or word == "i"
-    return word[:1].upper() + word[1:] if capital else word
 
 
 class Site:

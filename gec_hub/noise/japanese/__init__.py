@@ -1,17 +1,28 @@
-"""The seven kinds of typo in the Japanese Wikipedia Typo Dataset (Tanaka et al. 2021), under its names.
+"""The seven kinds of typo in the Japanese Wikipedia Typo Dataset (Tanaka et al. 2021), under its names,
+and further kinds that fixes to documentation show.
 
 Tokens are characters. A slip's weight says how likely it is, beside the others in its sentence.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from random import Random
+from itertools import chain
 
 from gec_hub.noise.japanese.kana import HIRAGANA, in_script_of, is_kana, mistyped
-from gec_hub.noise.japanese.lexicon import KANJI, Candidates, near_reading, same_reading, to_word
+from gec_hub.noise.japanese.lexicon import (
+    KANJI,
+    alike,
+    alphabet,
+    likeness,
+    near_reading,
+    same_reading,
+    spellings,
+    to_word,
+)
 from gec_hub.noise.slip import Slip
 from gec_hub.noise.word_lists import Confusions, confusion_slips
 from gec_hub.text.japanese import hiragana, morphemes
+
+__all__ = ["LearnerRules", "NativeRules", "alphabet", "likeness", "spellings", "vocabulary"]
 
 CATEGORIES = (
     "SUBSTITUTION",
@@ -25,14 +36,16 @@ CATEGORIES = (
 # Rewording a sentence leaves the wrong particle, or one too many. The commonest come more than once.
 _PARTICLES = "ののににををががははとでも"
 _STRAYS = "いっしるたてなれん"
+# It also leaves the ending that the earlier wording had.
+_ENDINGS = {
+    "する": ("す", "し", "しする", "るする"), "し": ("する", "さ", "すし", "するし"), "さ": ("し",),
+    "れる": ("る", "れ"), "な": ("の", "に", ""), "て": ("た", "る"), "た": ("て",),
+    "ます": ("まず", "します", "す"), "です": ("ます", "でです"),
+}  # fmt: skip
 
 
 def vocabulary() -> list[str]:
     return HIRAGANA
-
-
-def _convert(candidates: Candidates, random: Random) -> str:
-    return " ".join(random.choices(*candidates)[0])
 
 
 def _kana_slips(text: str) -> Iterator[Slip]:
@@ -59,25 +72,47 @@ def _word_slips(text: str) -> Iterator[Slip]:
             yield Slip(0.7, start, start, _PARTICLES, "INSERTION_A")
             yield Slip(0.7, end, end, _PARTICLES, "INSERTION_A")
         elif word := to_word(node):
-            if (same := same_reading(word))[0]:
-                yield Slip(3, start, end, partial(_convert, same), "KANJI-CONVERSION_A")
-            if (near := near_reading(word))[0]:
-                yield Slip(0.5, start, end, partial(_convert, near), "KANJI-CONVERSION_B")
+            yield Slip(3, start, end, same_reading(word), "KANJI-CONVERSION_A")
+            yield Slip(0.5, start, end, near_reading(word), "KANJI-CONVERSION_B")
+        elif node.surface in _ENDINGS:
+            yield Slip(1.5, start, end, [" ".join(other) for other in _ENDINGS[node.surface]], "ENDING")
         for repeated in dict.fromkeys([text[start:end], text[previous:end]]):
             if len(repeated) > 1 and all(is_kana(char) or KANJI.match(char) for char in repeated):
                 yield Slip(0.15, end, end, [" ".join(repeated)], "INSERTION_B")
         previous = start
 
 
-class LearnerRules:
+def _character_slips(text: str) -> Iterator[Slip]:
+    for index, char in enumerate(text):
+        place = index, index + 1
+        yield Slip(0.04, *place, alike(char, "shape"), "SHAPE")
+        yield Slip(0.04, *place, alike(char, "script"), "SHAPE")
+        if KANJI.match(char):
+            yield Slip(0.5, *place, alike(char, "reading"), "KANJI")
+            yield Slip(0.12, *place, ["", "", f"{char} {char}"], "KANJI")
+
+
+def _text(tokens: Sequence[str]) -> str:
+    """A token that is not one printable character, such as a placeholder, is left alone."""
+    return "".join(token if len(token) == 1 and token.isprintable() else "\ufffd" for token in tokens)
+
+
+class NativeRules:
+    kinds: tuple[str, ...] = (*CATEGORIES, "ENDING", "KANJI", "SHAPE")
+
     def __init__(self, confusions: Mapping[str, Confusions]):
         self.confusions = confusions
-        self.categories = tuple(dict.fromkeys([*CATEGORIES, *confusions]))
+        self.categories = tuple(dict.fromkeys([*self.kinds, *confusions]))
 
     def slips(self, tokens: Sequence[str]) -> Iterator[Slip]:
-        # A token that is not one printable character, such as a placeholder, is left alone.
-        text = "".join(token if len(token) == 1 and token.isprintable() else "\ufffd" for token in tokens)
-        yield from _kana_slips(text)
-        yield from _word_slips(text)
+        text = _text(tokens)
+        found = chain(
+            _kana_slips(text), _word_slips(text), _character_slips(text) if "KANJI" in self.kinds else ()
+        )
+        yield from (slip for slip in found if slip.category in self.kinds)
         for index, token in enumerate(tokens):
             yield from confusion_slips(self.confusions, token, index, weight=0.8)
+
+
+class LearnerRules(NativeRules):
+    kinds = CATEGORIES
