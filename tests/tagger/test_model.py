@@ -91,18 +91,20 @@ def test_the_head_survives_saving(tagger, tmp_path):
     loaded = TaggerFamily(TaggerModel.from_pretrained(tmp_path), tagger.tokenizer)
     sources = [pair.source for pair in PAIRS]
     assert loaded.correct(sources) == tagger.correct(sources)
-    loaded.model.config.transformations = ["MERGE"]
+    loaded.model.config.transformations = ["TRANSLATE"]
     with pytest.raises(InputError, match="other transformations"):
         TaggerFamily(loaded.model, tagger.tokenizer)
 
 
 def test_a_tagger_keeps_the_word_tables_that_it_was_made_with(masked_lm, tmp_path, monkeypatch):
     with monkeypatch.context() as changed:
-        changed.setattr(family, "LOOK_ALIKES", [("home", "school")])
+        changed.setattr(
+            family, "WORD_CLASSES", family.WORD_CLASSES._replace(look_alikes=[("home", "school")])
+        )
         saving.save(create(masked_lm), tmp_path / "first")
     TaggerModel.from_pretrained(tmp_path / "first").save_pretrained(tmp_path / "first")
     monkeypatch.setattr(english, "installed", None)
-    changes = gec_hub.load(tmp_path / "first").system.tag_set.grammar.transform("home", "")
+    changes = gec_hub.load(tmp_path / "first").system.tag_set.grammar.transform(["home"], 0)
     assert (changes["ALIKE_0"].text, changes["NNS"].text) == ("school", "homes")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.ngrams import bounded, count_table, log_likelihoods
-from gec_hub.models.tagger.rescoring import rescore
+from gec_hub.models.tagger.rescoring import fit_weights, rescore
 from gec_hub.models.tagger.spec import RESCORING
 
 CLEAN = ["本を読む。", "火を消火する。", "側線は短い。", "鮮やかな色だ。"] * 20
@@ -49,3 +49,13 @@ def test_counts_choose_among_the_taggers_edits_and_make_each_once(table, source,
         table, list(source), [Edit(*edit[:3], confidence=edit[3]) for edit in edits], RESCORING, 3
     )
     assert "".join(apply_to_tokens(source, [edit for edit in found if edit.confidence > 0.5])) == expected
+
+
+def test_fitting_learns_that_a_sure_tagger_is_wrong_where_the_counts_disagree(table):
+    source, target = list("火を消化する。"), list("火を消火する。")
+    edits = [Edit(3, 4, "費", confidence=0.97), Edit(3, 4, "火", confidence=0.002)]
+    trusting = RESCORING | {"tagger": 3.0}
+    fitted = fit_weights(table, [(source, target, edits), (target, target, [])] * 40, trusting)
+    [before], [after] = (rescore(table, source, edits, weights, 3) for weights in (trusting, fitted))
+    assert (before.replacement, after.replacement) == ("費", "火") and after.confidence > 0.8
+    assert fit_weights(table, [], trusting) == trusting

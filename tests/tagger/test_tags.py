@@ -5,14 +5,21 @@ import pytest
 
 from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.decode import Reading, choose, is_wrong, read_sites
+from gec_hub.models.tagger.english import English, word_assets
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.labels import label
 from gec_hub.models.tagger.spec import THRESHOLDS
 from gec_hub.models.tagger.tags import DELETE, FIRST_INSERTION, FLAG, KEEP, Grammar, TagSet
 from gec_hub.noise import Noiser
+from gec_hub.noise.english.grammar import WORD_CLASSES
 from gec_hub.text import diff
 
 HALF = THRESHOLDS | {"threshold": 0.5}
+
+
+@pytest.fixture(scope="module")
+def english():
+    return English.from_assets(word_assets(WORD_CLASSES))
 
 
 def perfect_pass(tag_set, tokens, edits):
@@ -36,7 +43,7 @@ def perfect_pass(tag_set, tokens, edits):
         ("London is big .", "The London is big .", ["M:DET"]),
         ("The life is good .", "Life is good .", ["U:DET"]),
         ("However it rains .", "However , it rains .", ["M:PUNCT"]),
-        ("The girls hat .", "The girl 's hat .", ["R:NOUN:NUM", "M:NOUN:POSS"]),
+        ("The girls hat .", "The girl 's hat .", ["R:NOUN:POSS"]),
         ("Then i ran quick .", "Then I ran quickly .", ["R:ORTH", "R:MORPH"]),
         ("Thanks alot , every one .", "Thanks a lot , everyone .", ["R:ORTH|R:SPELL", "R:ORTH"]),
         ("Recieve it .", "Receive it .", ["R:SPELL"]),
@@ -136,3 +143,29 @@ def test_the_gate_stops_a_lone_doubtful_edit():
     edits, gate = [Edit(0, 1, "a", confidence=0.6)], HALF | {"sentence": 1.0}
     assert not is_wrong(Reading(edits, [0.6, 0.1]), edits, gate)
     assert is_wrong(Reading(edits, [0.6, 0.5]), edits, gate)
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("It wagged it 's tail .", "It wagged its tail ."),
+        ("Your going home .", "You 're going home ."),
+        ("We read form the sever .", "We read from the server ."),
+        ("We re-use it .", "We reuse it ."),
+    ],
+)
+def test_a_fluent_writers_slip_is_one_edit(english, source, target):
+    tag_set = TagSet(english, [], [])
+    gold = diff(source.split(), target.split())
+    edits = perfect_pass(tag_set, source.split(), gold)
+    assert " ".join(apply_to_tokens(source.split(), edits)) == target and len(edits) == len(gold)
+
+
+def test_british_and_american_spellings_are_never_exchanged(english):
+    pairs = "colour/color analyse/analyze centre/center travelled/traveled learnt/learned towards/toward"
+    for pair in pairs.split():
+        for word, other in (pair.split("/"), pair.split("/")[::-1]):
+            assert other not in [change.text for change in english.transform([word], 0).values()]
+            assert not english.permits([word], Edit(0, 1, other, "R:OTHER", confidence=1), HALF)
+    for word, other in [("four", "for"), ("rewards", "reward"), ("filled", "filed"), ("advise", "advice")]:
+        assert english.permits([word], Edit(0, 1, other, "R:OTHER", confidence=1), HALF)

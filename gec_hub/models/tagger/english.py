@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from gec_hub import spelling
 from gec_hub.core import Edit
 from gec_hub.formats.lines import StrPath
-from gec_hub.lexicon import Morphology, Tables, WordClasses, installed
+from gec_hub.lexicon import Morphology, Tables, WordClasses, installed, match_case
 from gec_hub.models.tagger.inputs import ATTACHED
 from gec_hub.models.tagger.tags import Change, Grammar
 from gec_hub.spelling.forms import is_compound, is_derived
-from gec_hub.spelling.lexicon import Counts, Lexicon
+from gec_hub.spelling.lexicon import Lexicon, corpora_of
 
 CLASSES_FILE = "classes.json"
 _FORMS = {
@@ -20,7 +20,7 @@ _FORMS = {
     "VBN": "VERB:FORM", "VBG": "VERB:FORM", "JJ": "ADJ:FORM", "JJR": "ADJ:FORM", "JJS": "ADJ:FORM",
 }  # fmt: skip
 # How many of each ranked list get a tag.
-_RANKED = {"NOUN": 2, "ADJ": 2, "ADV": 1, "VERB": 1, "ALIKE": 3, "SPELL": 4}
+_RANKED = {"NOUN": 2, "ADJ": 2, "ADV": 1, "VERB": 1, "ALIKE": 3, "SPELL": 4, "NEAR": 5}
 _CATEGORIES = {
     "ARTICLE": "DET", "POSSESSIVE": "DET", "DETERMINER": "DET", "SUBJECT": "PRON", "PRONOUN": "PRON",
     "RELATIVE": "PRON", "PREPOSITION": "PREP", "TO": "PREP", "PARTICLE": "PART", "CONJUNCTION": "CONJ",
@@ -37,21 +37,9 @@ def word_assets(classes: WordClasses) -> dict[str, bytes]:
     return {**installed().files(), CLASSES_FILE: json.dumps(classes._asdict()).encode()}
 
 
-def _checker(tables: Tables) -> spelling.SpellChecker:
-    british = Counts(tables.counts("words"), partial(tables.counts, "pairs"))
-    return spelling.SpellChecker(Lexicon([british, Counts(tables.counts("american"))]))
-
-
-def _in_case_of(word: str, model: str) -> str:
-    """`word`, capitalised or in capitals if `model` is. "I" says nothing about its replacement."""
-    if len(model) > 1 and model.isupper():
-        return word.upper()
-    return word[:1].upper() + word[1:] if (model[:1].isupper() and model != "I") or word == "i" else word
-
-
 class English(Grammar):
     transformations = (
-        *("MERGE", "HYPHENATE", "SPLIT", "LOWER", "CAPITALISE"),
+        *("MERGE", "HYPHENATE", "SPLIT", "LOWER", "CAPITALISE", "UNCONTRACT", "CONTRACT", "DEHYPHENATE"),
         *_FORMS,
         *(f"{name}_{rank}" for name, count in _RANKED.items() for rank in range(count)),
     )
@@ -68,15 +56,25 @@ class English(Grammar):
         else:  # 0.2.0 saved no tables.
             tables, classes = installed(), Path(__file__).with_name("classes-0.2.0.json").read_bytes()
         words = Morphology(tables, WordClasses(**json.loads(classes)))
-        return cls(words, spelling.load(own_words) if own_words else _checker(tables))
+        return cls(
+            words,
+            spelling.load(own_words) if own_words else spelling.SpellChecker(Lexicon(corpora_of(tables))),
+        )
 
-    def transform(self, token: str, following: str) -> Mapping[str, Change]:
+    def transform(self, tokens: Sequence[str], index: int) -> Mapping[str, Change]:
+        token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else ""
         changes = self._alone(token)
         if token.isalpha() and following.isalpha():
             changes = {**changes, "HYPHENATE": Change(f"{token}-{following}", 2, "ORTH")}
             # Most corpora tokenise "cannot" as two words.
             if self.words.count(joined := (token + following).lower()) and joined != "cannot":
                 changes["MERGE"] = Change(token + following.lower(), 2, "ORTH")
+        elif (
+            token.isalpha()
+            and following in ("'s", "'re")
+            and (bare := self.words.bare(token.lower(), following))
+        ):
+            changes = {**changes, "UNCONTRACT": Change(match_case(bare, token), 2, "OTHER")}
         return changes
 
     def _transform_alone(self, token: str) -> dict[str, Change]:
@@ -85,16 +83,40 @@ class English(Grammar):
             return {}
         found = {tag: (form, self._form_category(word, tag)) for tag, form in self.words.forms(word).items()}
         ranked = [(part, members, "MORPH") for part, members in self.words.relatives(word).items()]
-        for name, members, category in [*ranked, ("ALIKE", self.words.look_alikes(word), "OTHER")]:
+        ranked.append(("ALIKE", self.words.look_alikes(word), "OTHER"))
+        ranked.append(("NEAR", self.words.neighbours(word) if self.words.count(word) else [], ""))
+        for name, members, category in ranked:
             for rank, member in enumerate(members[: _RANKED.get(name, 0)]):
-                found[f"{name}_{rank}"] = member, category
-        if pair := self.words.halves(word):
-            found["SPLIT"] = " ".join(pair), "ORTH"
-        found = {name: (_in_case_of(text, token), category) for name, (text, category) in found.items()}
+                found[f"{name}_{rank}"] = member, category or self._class_in_common(word, member)
+        found = {
+            name: (match_case(text, token), category)
+            for name, (text, category) in (found | self._respaced(word)).items()
+            if not self.words.is_variant(word, text)
+        }
         for rank, suggestion in enumerate(self.checker.suggest(token, _RANKED["SPELL"])):
             found[f"SPELL_{rank}"] = suggestion, "SPELL"
         found |= {"LOWER": (word, "ORTH"), "CAPITALISE": (token[0].upper() + token[1:], "ORTH")}
         return {name: Change(text, 1, category) for name, (text, category) in found.items() if text != token}
+
+    def _class_in_common(self, word: str, other: str) -> str:
+        """Writing "of" for "on" is a wrong preposition, but "of" for "or" is only a slip."""
+        category = self.category(word, other)
+        return category if category == self.category(other, word) else "OTHER"
+
+    def _respaced(self, word: str) -> dict[str, tuple[str, str]]:
+        """The word with a space or an apostrophe more, or a hyphen less."""
+        found = {}
+        if pair := self.words.halves(word):
+            found["SPLIT"] = " ".join(pair), "ORTH"
+        if contraction := self.words.classes.contractions.get(word):
+            found["CONTRACT"] = contraction, "OTHER"
+        elif word.endswith("s") and "NOUN" in self.words.lemmas(word[:-1]):
+            found["CONTRACT"] = f"{word[:-1]} 's", "NOUN:POSS"
+        first, _, second = word.partition("-")
+        if first.isalpha() and second.isalpha():
+            closed = first + second
+            found["DEHYPHENATE"] = closed if self.words.count(closed) else f"{first} {second}", "ORTH"
+        return found
 
     def _form_category(self, word: str, tag: str) -> str:
         forms = self.words.forms(word)
@@ -112,6 +134,10 @@ class English(Grammar):
     def permits(self, tokens: Sequence[str], edit: Edit, thresholds: Mapping[str, float]) -> bool:
         if edit.start == len(tokens) and edit.replacement == ".":
             return len(tokens) >= thresholds["unfinished"] and tokens[-1] not in _CLOSING
+        if self.words.is_variant(
+            " ".join(tokens[edit.start : edit.end]).lower(), (edit.replacement or "").lower()
+        ):
+            return False
         if edit.type in ("R:ORTH", "R:PUNCT"):
             return (edit.confidence or 0) > thresholds["style"]
         return edit.type != "R:SPELL" or self._may_respell(tokens, edit)

@@ -3,27 +3,30 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 from pydantic import PositiveInt, ValidationInfo, field_validator
 
-from gec_hub.core import Unit
-from gec_hub.lexicon import WordClasses
+from gec_hub.core import InputError, Unit
 from gec_hub.models.batching import IGNORE, pad
 from gec_hub.models.encoder import EncoderFamily, EncoderOptions
 from gec_hub.models.family import CorrectorFamily, Pair, Row
 from gec_hub.models.predictor import Sentences
+from gec_hub.models.tagger.characters import Characters, character_assets
 from gec_hub.models.tagger.english import word_assets
 from gec_hub.models.tagger.labels import label, steps
 from gec_hub.models.tagger.model import TaggerModel
 from gec_hub.models.tagger.ngrams import count_table
 from gec_hub.models.tagger.predictor import Tagger, grammar_of, reads_english
-from gec_hub.models.tagger.spec import OFFSETS, RESCORING
+from gec_hub.models.tagger.rescoring import fit_weights
+from gec_hub.models.tagger.spec import OFFSETS, RELATIONS, RESCORING, SAME, UNLIKE
 from gec_hub.models.tagger.tags import KEEP, Grammar, TagSet
 from gec_hub.models.torch_network import tensors
-from gec_hub.noise.english.grammar import AGREEMENT, CLASS_OF, LOOK_ALIKES, VERB_SETS
+from gec_hub.noise.english.grammar import WORD_CLASSES
+from gec_hub.noise.noiser import language_module
+from gec_hub.text import diff
 
 
 class TaggerOptions(EncoderOptions):
@@ -35,6 +38,8 @@ class TaggerOptions(EncoderOptions):
     head_size: PositiveInt = 512
     masked_lm: bool = True
     """Score tags with the encoder's masked-LM head too, if it has one."""
+    alike: bool = False
+    """Let any common character replace one that it sounds or looks like, in Japanese or Chinese."""
     passes: PositiveInt = 4
     offsets: dict[str, float] = OFFSETS
     rescoring: dict[str, float] = RESCORING
@@ -47,6 +52,37 @@ class TaggerOptions(EncoderOptions):
         if unknown := sorted(given.keys() - defaults.keys()):
             raise ValueError(f"there is no {unknown[0]!r}; choose from {', '.join(defaults)}")
         return defaults | given
+
+
+def _assets(options: TaggerOptions, language: str, unit: Unit) -> dict[str, bytes]:
+    if not options.alike:
+        return word_assets(WORD_CLASSES) if reads_english(language, unit) else {}
+    if language not in ("ja", "zh") or unit != "char":
+        raise InputError("model.alike is for Japanese and Chinese, with `unit: char`")
+    tables = language_module(language)
+    return character_assets(tables.likeness(), tables.spellings() if language == "ja" else ())
+
+
+def _standard(grammar: Grammar, pair: Pair) -> Pair:
+    source = grammar.standard(pair.source)
+    if list(source) == list(pair.source):
+        return pair
+    target = grammar.standard(pair.target)
+    return Pair(source, target, diff(source, target))
+
+
+def _alike(
+    grammar: Characters, language: str, replacements: list[str], offsets: dict[str, float]
+) -> dict[str, Any]:
+    """The settings that put the language's whole alphabet after the replacements that training shows."""
+    ways = [*grammar.likeness.groups, UNLIKE, SAME]
+    return {
+        "replacements": list(dict.fromkeys([*replacements, *language_module(language).alphabet()])),
+        "own_weights": len(replacements),
+        "relations": ways,
+        "offsets": offsets | {way: RELATIONS[way] for way in ways},
+        "running_text": True,
+    }
 
 
 def _vocabularies(
@@ -76,29 +112,29 @@ class TaggerFamily(EncoderFamily, CorrectorFamily):
 
     @classmethod
     def create(cls, options: TaggerOptions, language: str, unit: Unit, pairs: Iterable[Pair]) -> Self:
-        classes = WordClasses(CLASS_OF, AGREEMENT, LOOK_ALIKES, VERB_SETS)
-        assets = word_assets(classes) if reads_english(language, unit) else {}
+        assets = _assets(options, language, unit)
         grammar = grammar_of(language, unit, assets)
-        replacements, insertions = _vocabularies(grammar, options, pairs)
-        model, tokenizer = TaggerModel.create(
-            options,
-            language=language,
-            unit=unit,
-            transformations=list(grammar.transformations),
-            replacements=replacements,
-            insertions=insertions,
-            **options.model_dump(include={"head_size", "masked_lm", "passes", "offsets", "rescoring"}),
-        )
+        replacements, insertions = _vocabularies(grammar, options, (_standard(grammar, p) for p in pairs))
+        settings = options.model_dump(include={"head_size", "masked_lm", "passes", "offsets", "rescoring"})
+        settings |= {
+            "transformations": list(grammar.transformations),
+            "replacements": replacements,
+            "insertions": insertions,
+        }
+        if isinstance(grammar, Characters):
+            settings |= _alike(grammar, language, replacements, options.offsets)
+        model, tokenizer = TaggerModel.create(options, language=language, unit=unit, **settings)
         model.assets = assets
         family = cls(model, tokenizer)
         reader = family.predictor.reader
         model.config.replacement_ids = [
-            [reader.first_piece(word, False) for word in replacements],
-            [reader.first_piece(grammar.unfold(word, "A"), True) for word in replacements],
+            [reader.first_piece(word, False) for word in model.config.replacements],
+            [reader.first_piece(grammar.unfold(word, "A"), True) for word in model.config.replacements],
         ]
         return family
 
     def encode(self, pairs: Sequence[Pair]) -> list[Row]:
+        pairs = [_standard(self.predictor.tag_set.grammar, pair) for pair in pairs]
         labels = [label(self.predictor.tag_set, pair.source, pair.edits) for pair in pairs]
         rows = []
         for sites in self.predictor.reader([pair.source for pair in pairs]):
@@ -122,6 +158,14 @@ class TaggerFamily(EncoderFamily, CorrectorFamily):
         table = count_table(sentences, most)
         self.model.config.ngrams = len(table)
         self.model.head.register_buffer("counts", torch.from_numpy(table))
+
+    def fit(self, pairs: Sequence[Pair]) -> None:
+        tagger, config = self.predictor, self.model.config
+        pairs = [_standard(tagger.tag_set.grammar, pair) for pair in pairs]
+        with torch.no_grad():
+            readings = tagger.propose([pair.source for pair in pairs])
+        cases = ((pair.source, pair.target, one.proposals) for pair, one in zip(pairs, readings, strict=True))
+        config.rescoring = fit_weights(tagger.counts, cases, config.rescoring)
 
 
 FAMILY = TaggerFamily

@@ -12,10 +12,13 @@ from gec_hub.core import InputError
 from gec_hub.models.batching import IGNORE
 from gec_hub.models.encoder import EncoderConfig, EncoderModel
 from gec_hub.models.pretrained import register
-from gec_hub.models.tagger.inputs import ABSENT
+from gec_hub.models.tagger.inputs import ABSENT, PLACES
 from gec_hub.models.tagger.masked_lm import WordPredictor, pretrained_predictor
 from gec_hub.models.tagger.spec import TaggerSpec
 from gec_hub.models.tagger.tags import BASIC, FIRST_INSERTION, KEEP
+
+# Embeddings start small and grow slowly beside a layer with thousands of inputs.
+_LETTER_SCALE = 5.0
 
 
 class TaggerConfig(EncoderConfig, TaggerSpec):
@@ -45,23 +48,44 @@ class TagHead(nn.Module):
         super().__init__()
         self.first_word = len(BASIC) + len(config.transformations)
         self.offsets = config.offsets
-        tags = self.first_word + len(config.replacements)
+        self.words, self.relations = (
+            len(config.replacements),
+            [config.offsets[way] for way in config.relations],
+        )
+        own = config.own_weights or self.words
+        tags = self.first_word + own
         self.hidden = nn.Linear(3 * config.encoder.hidden_size, config.head_size)
         self.token = nn.Linear(config.head_size, tags)
         self.gap = nn.Linear(config.head_size, FIRST_INSERTION + len(config.insertions))
         self.trust = nn.Embedding(1, tags) if config.masked_lm else None
+        self.relation = nn.Linear(config.head_size, len(self.relations)) if self.relations else None
+        self.letters = (
+            nn.Embedding(PLACES**2 + 2 * own + 2, config.head_size) if config.running_text else None
+        )
         self.register_buffer(
             "counts", torch.zeros(config.ngrams, dtype=torch.int32) if config.ngrams else None
         )
 
-    def forward(self, states: torch.Tensor, gains: torch.Tensor | None) -> tuple[torch.Tensor, torch.Tensor]:
-        hidden = nn.functional.gelu(self.hidden(states))
-        token, gap = self.token(hidden).float(), self.gap(hidden).float()
-        start, trusting = self.offsets, 0.0
+    def forward(
+        self,
+        states: torch.Tensor,
+        gains: torch.Tensor | None,
+        relations: torch.Tensor | None,
+        letters: torch.Tensor | None,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        hidden = self.hidden(states)
+        if self.letters is not None:
+            hidden = hidden + _LETTER_SCALE * self.letters(letters).sum(-2)
+        hidden = nn.functional.gelu(hidden)
+        unweighted = (0, self.first_word + self.words - self.token.out_features)
+        token, gap = nn.functional.pad(self.token(hidden).float(), unweighted), self.gap(hidden).float()
+        start, trusting, words = self.offsets, 0.0, self.words
         if self.trust is not None and gains is not None:
-            token = token + (start["trust"] + self.trust.weight[0]) * gains
+            token = token + (start["trust"] + nn.functional.pad(self.trust.weight[0], unweighted)) * gains
             trusting = start["trusting"]
-        words = token.shape[-1] - self.first_word
+        if self.relation is not None and relations is not None:
+            by_way = self.relation(hidden).float() + token.new_tensor(self.relations)
+            token = token + nn.functional.pad(by_way.gather(-1, relations.long()), (self.first_word, 0))
         offsets = [
             token.new_zeros(1),
             token.new_full((len(BASIC) - 1,), start["transformation"]),
@@ -101,14 +125,19 @@ class TaggerModel(EncoderModel):
         last_positions: torch.Tensor,
         candidates: torch.Tensor,
         opens: torch.Tensor,
+        relations: torch.Tensor | None = None,
+        letters: torch.Tensor | None = None,
         token_labels: torch.Tensor | None = None,
         gap_labels: torch.Tensor | None = None,
     ) -> TaggerOutput:
-        """A site is read from its first and last subwords, and from the subword before it."""
+        """A site is read from its first and last subwords, and from the subword before it.
+
+        In running text the "last" is the subword after the one that holds the site.
+        """
         around = torch.cat([(positions - 1).clamp(min=0), positions, last_positions], dim=1)
         before, first, last = self.word_states(input_ids, attention_mask, around).chunk(3, dim=1)
         gains = self._gains(first, candidates, opens) if self.predictor is not None else None
-        token, gap = self.head(torch.cat([before, first, last], dim=-1), gains)
+        token, gap = self.head(torch.cat([before, first, last], dim=-1), gains, relations, letters)
         absent = nn.functional.pad(candidates == ABSENT, (0, token.shape[-1] - candidates.shape[-1]))
         token = token.masked_fill(absent, -1e4)
         if token_labels is None or gap_labels is None:
@@ -124,7 +153,11 @@ class TaggerModel(EncoderModel):
             self.predictor.prior,
         )
         own = candidates.clamp(min=0)
-        logits = (embed(own) @ query.unsqueeze(-1) + prior(own)).squeeze(-1)
+        if self.training:  # A large batch repeats most candidates. An exported graph cannot look for that.
+            pieces, places = own.unique(return_inverse=True)
+            logits = (query @ embed(pieces).T + prior(pieces).T).gather(-1, places)
+        else:
+            logits = (embed(own) @ query.unsqueeze(-1) + prior(own)).squeeze(-1)
         inside, opening = torch.tensor(self.config.replacement_ids, dtype=own.dtype, device=own.device)
         words = query @ embed(inside).T + prior(inside).T
         first = query[:, 0] @ embed(opening).T + prior(opening).T

@@ -10,9 +10,10 @@ from gec_hub.documents import compose
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.network import Arrays, in_batches, softmax
 from gec_hub.models.predictor import NetworkPredictor, Parts, Sentences, Thresholds
+from gec_hub.models.tagger.characters import character_grammar
 from gec_hub.models.tagger.decode import Reading, choose, every_edit, is_wrong, read_sites
 from gec_hub.models.tagger.english import English
-from gec_hub.models.tagger.inputs import Reader, Stretch, WrittenWindows
+from gec_hub.models.tagger.inputs import Reader, Stretch
 from gec_hub.models.tagger.rescoring import LEAST, TAGS, rescore
 from gec_hub.models.tagger.spec import TaggerSpec
 from gec_hub.models.tagger.tags import Grammar, TagSet
@@ -31,7 +32,7 @@ def grammar_of(
         return English.from_assets(assets, spelling)
     if spelling:
         raise InputError("only a tagger of English words uses a spell checker; leave it out")
-    return Grammar()
+    return character_grammar(language, assets)
 
 
 class Tagger(NetworkPredictor):
@@ -42,12 +43,12 @@ class Tagger(NetworkPredictor):
         super().__init__(parts)
         config = parts.config
         grammar = grammar_of(self.language, self.unit, parts.assets, spelling)
-        if list(grammar.transformations) != config.transformations:
+        if not set(config.transformations) <= set(grammar.transformations):
             raise InputError(
                 "this tagger was trained with other transformations; load it with the gec_hub that made it"
             )
-        self.tag_set = TagSet(grammar, config.replacements, config.insertions)
-        self.reader = Reader(self.tag_set, WrittenWindows(parts.splitter, config.max_length, self.language))
+        self.tag_set = TagSet(grammar, config.replacements, config.insertions, config.transformations)
+        self.reader = Reader(self.tag_set, parts.splitter, config)
 
     def inputs(self, sentences: Sentences) -> Arrays:
         return self.reader.collate(self.reader(sentences))
@@ -56,16 +57,16 @@ class Tagger(NetworkPredictor):
         return self.run(sentences)[0]
 
     @cached_property
-    def _counts(self) -> np.ndarray:
+    def counts(self) -> np.ndarray:
         return self.network.buffer("head.counts")
 
     def _reading(self, tokens: Sequence[str], start: int, token: np.ndarray, gap: np.ndarray) -> Reading:
-        reading, config = read_sites(self.tag_set, tokens, start, token, gap), self.config
-        if not config.ngrams:
+        reading = read_sites(self.tag_set, tokens, start, token, gap)
+        if not self.config.ngrams:
             return reading
-        edits = list(every_edit(self.tag_set, tokens, start, token, gap, TAGS, LEAST))
-        rescored = rescore(self._counts, tokens, edits, config.rescoring, int(config.thresholds["near"]))
-        return reading._replace(proposals=rescored)
+        return reading._replace(
+            proposals=list(every_edit(self.tag_set, tokens, start, token, gap, TAGS, LEAST))
+        )
 
     def _read_batch(self, stretches: list[Stretch]) -> list[Reading]:
         rows = list(map(self.reader.sites, stretches))
@@ -78,6 +79,19 @@ class Tagger(NetworkPredictor):
 
     def read(self, sentences: Sentences) -> list[Reading]:
         """One pass over the sentences."""
+        readings, config = self.propose(sentences), self.config
+        if not config.ngrams:
+            return readings
+        near = int(config.thresholds["near"])
+        return [
+            reading._replace(
+                proposals=rescore(self.counts, tokens, reading.proposals, config.rescoring, near)
+            )
+            for tokens, reading in zip(sentences, readings, strict=True)
+        ]
+
+    def propose(self, sentences: Sentences) -> list[Reading]:
+        """What the network alone makes of the sentences, before any n-grams weigh its edits."""
         stretches = self.reader.cut(sentences)
         lengths = [len(stretch.window.input_ids) for stretch in stretches]
         parts = in_batches(self.network, stretches, lengths, self._read_batch)
@@ -91,7 +105,8 @@ class Tagger(NetworkPredictor):
         """The edits, and each token's probability of being wrong or of lacking a word before it."""
         readings: dict[Tokens, Reading] = {(): Reading([], [])}
         edits = self._passes(sentences, self.config.thresholds, readings)
-        return edits, [[min(doubt, 1.0) for doubt in readings[tuple(each)].doubts[:-1]] for each in sentences]
+        read = (readings[tuple(self.tag_set.grammar.standard(each))] for each in sentences)
+        return edits, [[min(doubt, 1.0) for doubt in reading.doubts[:-1]] for reading in read]
 
     def predict(self, sentences: Sentences, settings: Sequence[Thresholds]) -> list[list[list[Edit]]]:
         readings: dict[Tokens, Reading] = {}
@@ -102,7 +117,10 @@ class Tagger(NetworkPredictor):
     ) -> list[list[Edit]]:
         """Each pass reads only the sentences that the last one changed, and none that was read before."""
         edits: list[list[Edit]] = [[] for _ in sentences]
-        history = {index: [tuple(tokens)] for index, tokens in enumerate(sentences) if tokens}
+        grammar = self.tag_set.grammar
+        history = {
+            index: [tuple(grammar.standard(tokens))] for index, tokens in enumerate(sentences) if tokens
+        }
         for _ in range(self.config.passes):
             unread = list(
                 dict.fromkeys(states[-1] for states in history.values() if states[-1] not in readings)
@@ -117,7 +135,7 @@ class Tagger(NetworkPredictor):
                 else:
                     edits[index] = compose(states[0], edits[index], chosen)
                     states.append(changed)
-        return edits
+        return list(map(grammar.restore, sentences, edits))
 
 
 PREDICTOR = Tagger

@@ -11,10 +11,12 @@ import numpy as np
 
 from gec_hub.core import Edit, apply_to_tokens
 from gec_hub.models.tagger.ngrams import ORDER, bounded, log_likelihoods
+from gec_hub.text.align import distance
 
 TAGS, LEAST = 10, 0.001
 """How many of each site's tags are weighed, and the least probability of one."""
 _IN_RUN = 0.1
+_NEWTON_STEPS, _PULL = 30, 1.0
 FEATURES = ("tagger", "n-grams", "longer", "shorter", "run", "bias")
 
 
@@ -71,6 +73,36 @@ def rescore(
     for index in np.argsort(-scores, kind="stable").tolist():
         edit = every[index]
         if taken.isdisjoint(range(edit.start, edit.end + 1)):
-            kept.append(edit._replace(confidence=float((1 + np.tanh(scores[index] / 2)) / 2)))
+            kept.append(edit._replace(confidence=float(_chance(scores[index]))))
             taken.update(range(edit.start - near, edit.end + near + 1))
     return kept
+
+
+def fit_weights(
+    table: np.ndarray,
+    cases: Iterable[tuple[Sequence[str], Sequence[str], Sequence[Edit]]],
+    start: Mapping[str, float],
+) -> dict[str, float]:
+    """Logistic regression over each (source, target, proposed edits), by Newton's method.
+
+    An edit is right if all that it changes brings the source nearer to the target. A slight pull towards
+    `start` keeps the weights finite when the cases are few.
+    """
+    columns, right = [np.zeros((len(FEATURES), 0))], []
+    for source, target, edits in cases:
+        every, rows = evidence(table, source, edits) if edits else ([], columns[0])
+        columns.append(rows)
+        for changed in (apply_to_tokens(source, [edit]) for edit in every):
+            right.append(distance(source, changed) + distance(changed, target) == distance(source, target))
+    rows, labels = np.concatenate(columns, axis=1), np.array(right, float)
+    weights = prior = np.array([start[name] for name in FEATURES])
+    for _ in range(_NEWTON_STEPS):
+        chances = _chance(weights @ rows)
+        slope = rows @ (chances - labels) + _PULL * (weights - prior)
+        step = np.linalg.solve(rows * (chances * (1 - chances)) @ rows.T + _PULL * np.eye(len(rows)), slope)
+        weights = weights - step / max(1, np.abs(step).max())
+    return dict(zip(FEATURES, weights.round(3).tolist(), strict=True))
+
+
+def _chance(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2

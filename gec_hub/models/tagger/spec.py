@@ -30,8 +30,15 @@ OFFSETS = {
     "trust": 0.3,
     "trusting": 3.0,
 }
+UNLIKE, SAME = "unlike", "same"
+RELATIONS = {
+    "tone": 3.0, "syllable": 2.5, "accent": 1.0, "letter": -1.0,
+    "reading": 2.0, "script": 1.0, "voice": 2.0, "key": 1.0,
+    "shape": 1.0, UNLIKE: -3.0, SAME: -50.0,
+}  # fmt: skip
+"""What a character's logit starts with, by how it is like the one that it would replace."""
 RESCORING = {"tagger": 0.65, "n-grams": 0.29, "longer": 1.53, "shorter": -1.04, "run": -0.36, "bias": -2.94}
-"""What each adds to the log odds that an edit is right. Fitted on synthetic Japanese development data."""
+"""What each adds to the log odds that an edit is right. A recipe's `ngrams.fit` fits them afresh."""
 
 
 @dataclass(kw_only=True, repr=False)
@@ -41,6 +48,12 @@ class TaggerSpec(EncoderSpec):
     transformations: list[str] = field(default_factory=list)
     replacements: list[str] = field(default_factory=list)
     insertions: list[str] = field(default_factory=list)
+    own_weights: int | None = None
+    """Only the first so many replacements have weights of their own. The masked LM alone ranks the others."""
+    relations: list[str] = field(default_factory=list)
+    """The ways in which a replacement may be like the token. Each has the logit it starts at in `offsets`."""
+    running_text: bool = False
+    """Whether the encoder reads characters in its own subwords, and not one at a time."""
     passes: int = 4
     offsets: dict[str, float] = field(default_factory=OFFSETS.copy)
     ngrams: int = 0

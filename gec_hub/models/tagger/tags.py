@@ -22,6 +22,8 @@ class Change(NamedTuple):
     text: str
     length: int
     category: str
+    word: str = ""
+    """What the masked LM is to judge, if `text` is only the part of a word that changes."""
 
 
 class Grammar:
@@ -29,9 +31,21 @@ class Grammar:
 
     transformations: tuple[str, ...] = ()
 
-    def transform(self, token: str, following: str) -> Mapping[str, Change]:
-        """The transformations that apply to `token`, by name."""
+    def transform(self, tokens: Sequence[str], index: int) -> Mapping[str, Change]:
+        """The transformations that apply to a token, by name."""
         return {}
+
+    def alike(self, token: str) -> Mapping[str, str]:
+        """The tokens that this one is mistaken for, each with the way in which it is like them."""
+        return {}
+
+    def standard(self, tokens: Sequence[str]) -> Sequence[str]:
+        """The sentence in the one script that the tagger reads, token for token."""
+        return tokens
+
+    def restore(self, tokens: Sequence[str], edits: list[Edit]) -> list[Edit]:
+        """Edits of the standard form, in the sentence's own script."""
+        return edits
 
     def category(self, wrong: str, right: str) -> str:
         return "OTHER" if any(map(str.isalnum, wrong + right)) else "PUNCT"
@@ -54,18 +68,26 @@ class Grammar:
 
 
 class TagSet:
-    def __init__(self, grammar: Grammar, replacements: Sequence[str], insertions: Sequence[str]):
+    def __init__(
+        self,
+        grammar: Grammar,
+        replacements: Sequence[str],
+        insertions: Sequence[str],
+        transformations: Sequence[str] | None = None,
+    ):
+        """`transformations` are those of the grammar's that have a tag. By default all do."""
         self.grammar, self.replacements, self.insertions = grammar, replacements, insertions
-        self.first_word = len(BASIC) + len(grammar.transformations)
-        self._transformation = {name: tag for tag, name in enumerate(grammar.transformations, len(BASIC))}
+        names = grammar.transformations if transformations is None else transformations
+        self.first_word = len(BASIC) + len(names)
+        self._transformation = {name: tag for tag, name in enumerate(names, len(BASIC))}
         self._replacement = {word: tag for tag, word in enumerate(replacements, self.first_word)}
         self._insertion = {word: tag for tag, word in enumerate(insertions, FIRST_INSERTION)}
 
     def changes(self, tokens: Sequence[str], index: int) -> dict[int, Change]:
         """The tags below `first_word` that can change this token, with what they make of it."""
         token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else ""
-        made = self.grammar.transform(token, following)
-        changes = {self._transformation[name]: change for name, change in made.items()}
+        made = self.grammar.transform(tokens, index)
+        changes = {tag: change for name, change in made.items() if (tag := self._transformation.get(name))}
         changes[DELETE] = Change("", 1, self.grammar.category(token, ""))
         if following and following != token:
             if index == 0:
