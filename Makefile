@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PLAIN := .venv/.plain
 INSTALLED := .venv/.installed
 SPACY_MODEL := .venv/.spacy-model
 
-.PHONY: demo test lint install constraints
+.PHONY: demo test lint plain api install constraints
 
-demo: $(INSTALLED)
+demo: $(PLAIN)
 	$(BIN)/gec-hub demo
 
 test: $(SPACY_MODEL)
@@ -16,13 +17,25 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python docs/api.py | diff docs/api.md - || { echo 'docs/api.md is out of date: run `make api`'; exit 1; }
+
+# The built wheel, installed with no extras and used outside the checkout.
+plain: $(INSTALLED)
+	.ci/plain $(BIN)/python
+
+api: $(INSTALLED)
+	$(BIN)/python docs/api.py > docs/api.md
 
 install: $(SPACY_MODEL)
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(PLAIN): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
 	$(BIN)/python -m compileall -q gec_hub
+	touch $@
+
+$(INSTALLED): $(PLAIN)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
 	touch $@
 
 # spaCy's model is not on PyPI. It comes from conda-forge where micromamba is at hand, or else from spaCy.

@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import gec_hub
+from gec_hub.core import MissingExtraError
+from gec_hub.core.extras import EXTRAS, naming_extras
 from gec_hub.sample import FOLDER
 
 ROOT = Path(__file__).parents[1]
@@ -51,6 +54,22 @@ def test_the_wheel_is_exactly_the_package(wheel):
         path for path in (ROOT / "gec_hub").rglob("*") if path.is_file() and "__pycache__" not in path.parts
     )
     assert packed == {path.relative_to(ROOT).as_posix() for path in files}
+
+
+def test_the_licences_cover_every_shipped_model(wheel):
+    (notice,) = (wheel.read(name).decode() for name in wheel.namelist() if name.endswith("licenses/NOTICE"))
+    for config in (ROOT / "gec_hub/weights").glob("tagger-*/config.json"):
+        assert config.parent.name in notice and json.loads(config.read_bytes())["base_model"] in notice
+
+
+def test_each_extras_packages_are_named_when_missing():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert extras["all"] == [f"gec_hub[{','.join(EXTRAS)}]"]
+    for extra in EXTRAS:
+        for requirement in extras[extra]:
+            module = requirement.partition(">")[0].replace("scikit-learn", "sklearn").replace("-", "_")
+            with pytest.raises(MissingExtraError, match=rf"gec_hub\[{extra}\]"), naming_extras():
+                raise ModuleNotFoundError(name=f"{module}.inner")
 
 
 def test_the_demo_and_evaluate_work(python):

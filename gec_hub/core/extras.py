@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from gec_hub.core.errors import MissingExtraError
 
 EXTRAS = {
-    "torch": ("torch", "transformers", "accelerate", "peft", "onnxscript", "sentencepiece"),
+    "torch": ("torch", "transformers", "accelerate", "peft", "onnxscript", "psutil", "sentencepiece"),
     "datasets": ("datasets", "evaluate", "pyarrow"),
     "errant": ("errant", "spacy"),
     "ja": ("fugashi", "unidic_lite"),

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from gec_hub.checkpoints.hub import HubOptions, commit_of
+from gec_hub.checkpoints.hub import HubOptions, commit_of, hub_options
 from gec_hub.combination.voting import check_min_votes, vote
 from gec_hub.core import Corrector, Detector, Edit, InputError, apply_to_tokens, token_labels
 from gec_hub.documents import Stages
 from gec_hub.formats.folders import Manifest, new_folder
 from gec_hub.formats.lines import StrPath
+from gec_hub.models.foreign import kind_by_name
 from gec_hub.models.locate import locate
 from gec_hub.models.spec import Precision
 from gec_hub.models.word_detector import flagged_spans
@@ -88,8 +89,10 @@ def _store(name: StrPath, options: Mapping[str, Any], folder: Path, number: int)
     kept |= {key: _copy(kept[key], folder, f"member-{number}-{key}") for key in folders}
     if Path(location := locate(name)).is_dir():
         return {"folder": _copy(location, folder, f"member-{number}"), "options": kept, "folders": folders}
-    hub: HubOptions = {"revision": options.get("revision"), "token": options.get("token")}
-    kept |= {} if "://" in location else {"revision": commit_of(location, **hub)}
+    if Path(location).is_file():
+        raise InputError("only a folder can be copied into a new system, and this checkpoint is a file", name)
+    if not kind_by_name(location):
+        kept["revision"] = commit_of(location, **hub_options(options))
     return {"name": location, "options": kept, "folders": folders}
 
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gec_hub.corpora.archives import cache_folder
 from gec_hub.formats.atomic import atomic_folder
+from gec_hub.formats.cache import cache_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.models.onnx.session import Session
 
