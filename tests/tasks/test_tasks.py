@@ -136,5 +136,5 @@ def test_published_sentences_count_as_changed_when_their_tokens_are(shared):
 
 def test_importing_tasks_is_light():
     heavy = "{'datasets', 'torch', 'pydantic', 'numba', 'pyarrow'}"
-    code = f"import sys, gec_hub.tasks; print({heavy} & set(sys.modules))"
+    code = f"import sys, gec_hub.tasks.registry; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
