@@ -6,9 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from gec_hub.core.edit import Edit, apply_edits, apply_to_tokens
 
-Language = str
-LANGUAGES = ("en", "ja", "zh")
-
 Unit = Literal["word", "char"]
 
 

@@ -3,17 +3,6 @@
 from gec_hub.text.align import diff
 from gec_hub.text.language import Language
 from gec_hub.text.registry import get_language, identify_language, language_code
-from gec_hub.text.segment import guess_language, split_sentences, tokenize
 from gec_hub.text.tokens import Token
 
-__all__ = [
-    "Language",
-    "Token",
-    "diff",
-    "get_language",
-    "guess_language",
-    "identify_language",
-    "language_code",
-    "split_sentences",
-    "tokenize",
-]
+__all__ = ["Language", "Token", "diff", "get_language", "identify_language", "language_code"]
