@@ -77,6 +77,11 @@ def _narrowed(tokens: Sequence[str], start: int, end: int, replacement: str) -> 
     return start + before, end - after, " ".join(words[before : len(words) - after])
 
 
+def _in_order(edits: Sequence[Edit]) -> list[Edit]:
+    """ChERRANT marks a sentence that could not be annotated with an edit that has no place."""
+    return sorted((edit for edit in edits if edit.start >= 0), key=lambda edit: edit[:2])
+
+
 def _labels(edit: Edit) -> list[str]:
     """Its type, if it has one, and a detection's suggested corrections."""
     suggested = "/".join(edit.alternatives) if edit.replacement is None else ""
@@ -114,10 +119,7 @@ class Viewer:
         if not gold.has_references:
             return [[] for _ in gold.sources]
         if self._kind == "text":
-            return [
-                [sorted(own.edits or (), key=lambda edit: edit[:2]) for own in example.references]
-                for example in self._examples
-            ]
+            return [[_in_order(own.edits or ()) for own in example.references] for example in self._examples]
         answers: Sequence[Sequence[Any]]
         if self._kind == "labels":
             answers = gold.labels

@@ -71,7 +71,7 @@ def test_new_references_rescore_or_set_apart_every_old_result(task, site, edit):
 
 def test_submissions_that_no_longer_fit_are_named_and_never_ranked(task, site):
     with (task / "gold/test/gold.m2").open("a") as gold:
-        gold.write("\nS One more sentence came to the test set very late .\n")
+        gold.write("\nS One more .\n")
     [standings] = build(task, site).tracks
     assert (standings.rows, len(standings.unscored)) == ([], 2)
     assert "Not ranked" in (site / "index.html").read_text()
