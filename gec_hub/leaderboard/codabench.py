@@ -10,7 +10,6 @@ from pathlib import Path
 
 import yaml
 
-import gec_hub
 from gec_hub.core import InputError
 from gec_hub.core.extras import EXTRAS
 from gec_hub.formats.lines import StrPath
@@ -70,7 +69,7 @@ def _install_script(judge: Judge) -> str:
 
 def _scoring_program(judge: Judge, installs: bool) -> dict[str, str | bytes]:
     """This package's code, so that Codabench runs the very code that ran here."""
-    root = Path(gec_hub.__file__).parent
+    root = Path(__file__).parents[1]
     files: dict[str, str | bytes] = {
         path.relative_to(root.parent).as_posix(): path.read_bytes() for path in sorted(root.rglob("*.py"))
     }

@@ -142,8 +142,26 @@ def init(
 ) -> SharedTask:
     """Start a task from named tasks, gold files, a source with references, or sources alone.
 
-    Several tasks, gold files or sources become a track each, and an overall ranking. With hidden references
-    and no quota given, a team may submit `DEFAULT_QUOTA` files to a track.
+    Several tasks, gold files or sources become a track each, and an overall ranking.
+
+    Args:
+        folder: where to write the task.
+        task: a named task, or several.
+        data_dir: where their corpora are.
+        gold: an M2, label or truth file, or several.
+        source: a file of sources, or one for each test set.
+        refs: a file of references for each annotator.
+        metrics: names, or `{name: options}`. The first ranks.
+        language: the code of the gold's language, or of each. By default the text tells it.
+        public_sources: offer the sources and the kit on the site.
+        public_references: also show the references and each system's edits.
+        title: the site's title; by default the folder's name.
+        description: what the task is, in Markdown.
+        submit_to: where teams send their files, in Markdown.
+        tracks: the tracks' names.
+        deadline: a time, or a date that is included.
+        quota: files for each team and track. With hidden references and no `daily_quota`, the default is 10.
+        daily_quota: files for each team, track and day.
     """
     shared = {
         "data_dir": data_dir and str(Path(data_dir).resolve()),

@@ -31,6 +31,8 @@ _YAML = (".yaml", ".yml")
 
 
 class Rejection(NamedTuple):
+    """A file of an inbox that was not accepted."""
+
     file: str
     reason: str
 
@@ -87,7 +89,16 @@ def submit_folder(
     training_data: Sequence[str] = (),
     received: date | str | None = None,
 ) -> Iterator[Receipt | Rejection]:
-    """The outcome for each file. The options stand in for what a file does not declare."""
+    """Submit what is new in a folder, and yield the outcome for each of its files.
+
+    Args:
+        task: the task to submit to.
+        inbox: the folder of outputs.
+        team: for the files that are not in a team's folder.
+        track: for the files that name none.
+        training_data: for the files that declare none.
+        received: when the files came, if not just now.
+    """
     root = Path(inbox)
     files = [file for file in _files(root, task.config.tracks) if _is_output(file.relative_to(root))]
     # A fault in the options or the task folder stops the run here, and is not blamed on a participant's file.

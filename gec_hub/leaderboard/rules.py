@@ -123,7 +123,10 @@ def _read_kit(kit: Path) -> tuple[Rules, list[str]]:
 def check(kit: StrPath, file: StrPath, *, training_data: Sequence[str] = ()) -> Sequence[str]:
     """Check a submission as the organiser will, and return the scorer's notes on it.
 
-    `kit` is a track's kit, zipped or not; or, for a correction task with the default limits, the sources.
+    Args:
+        kit: a track's kit, zipped or not; or, for a correction task with the default limits, the sources.
+        file: the system's output, or a zip that holds it.
+        training_data: the corpora to declare, for a track that restricts them.
     """
     rules, sources = _read_kit(Path(kit))
     if fault := training_data_fault(rules.training_data, training_data):

@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 class Receipt(NamedTuple):
+    """What became of a file that was not rejected."""
+
     id: str
     submission: Submission
     result: Result
@@ -38,6 +40,8 @@ class Receipt(NamedTuple):
 
 
 class Withdrawal(NamedTuple):
+    """A submission that was taken back."""
+
     id: str
     submission: Submission
     successor: Submission | None
@@ -45,7 +49,12 @@ class Withdrawal(NamedTuple):
 
 
 class SharedTask:
-    """`data_dir` says where the corpora of named tasks are, in place of the setting in `task.yaml`."""
+    """An open task folder, which reads its gold once for any number of submissions.
+
+    Args:
+        folder: the task folder.
+        data_dir: where the corpora of named tasks are, in place of the setting in `task.yaml`.
+    """
 
     def __init__(self, folder: StrPath, data_dir: StrPath | None = None):
         self.folder, self._data_dir = Path(folder), data_dir

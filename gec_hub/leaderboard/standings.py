@@ -90,6 +90,8 @@ class Standings(NamedTuple):
 
 
 class Board(NamedTuple):
+    """The standings of every track and overall ranking, and how many submissions were scored for them."""
+
     config: Config
     tracks: list[Standings]
     rescored: int

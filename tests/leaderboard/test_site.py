@@ -127,7 +127,7 @@ def test_all_text_has_enough_contrast(page, scheme):
 
 @browser_test
 def test_the_viewer_filters_and_shows_markup_as_text(page, new_task, output, write, tmp_path):
-    task, markup = new_task(public_references=True), "</script><b>x</b>"
+    task, markup = new_task(public_references=True), "&lt;<img/src=x>"
     submit(task, output("half"), team="half")
     text = output("half").read_text().replace("tea", markup)
     submit(task, write("other.txt", text), team="B", system="<script>x</script>")
