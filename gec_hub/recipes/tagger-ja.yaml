@@ -13,7 +13,6 @@ lora:
   alpha: 32
   modules: ["*.layer.[2-9].*", "*.layer.1[01].*", "predictor.*"]
   save_dtype: float16
-precision: int8
 inference_precision: int8
 train: {batch_tokens: 384, learning_rate: 8e-4, head_learning_rate: 1e-3, betas: [0.9, 0.98], validations: 0}
 stages:
