@@ -5,26 +5,31 @@ from collections.abc import Mapping, Sequence
 from gec_hub.cli.output import print_table
 from gec_hub.core import Result, Score, percent
 from gec_hub.formats.score_tables import LATEX_PREAMBLE, columns, latex_table
-from gec_hub.metrics import paired_p
+from gec_hub.metrics import METRICS, paired_p
 
 _HEADINGS = {"precision": "P", "recall": "R", "false_positive_rate": "FPR", "accuracy": "Acc"}
 _MAIN = ("precision", "recall", "accuracy", "false_positive_rate", "std", "sum", "tp", "fp", "fn")
+_NOT_FRACTIONS = ("source_perplexity", "hypothesis_perplexity", "errors", "disfluency")
 
 
 def _heading(name: str) -> str:
-    return _HEADINGS.get(name, name.upper() if len(name) < 3 else name.capitalize())
+    return _HEADINGS.get(name, name.upper() if len(name) < 3 else name.replace("_", " ").capitalize())
 
 
-def _cell(figure: object) -> str:
-    return percent(figure) if isinstance(figure, float) else str(figure)
+def _cell(name: str, figure: object) -> str:
+    if isinstance(figure, float):
+        return f"{figure:.2f}" if name in _NOT_FRACTIONS else percent(figure)
+    if isinstance(figure, list):
+        return "; ".join(f"{blamed['text']} ({blamed['reason']})" for blamed in figure)
+    return str(figure)
 
 
 def _cells(figures: Mapping[str, object], names: Sequence[str]) -> list[str]:
-    return [_cell(figures.get(name, "")) for name in names]
+    return [_cell(name, figures.get(name, "")) for name in names]
 
 
 def _table(title: str, rows: Mapping[str, Mapping[str, object]]) -> list[list[str]]:
-    names = list(next(iter(rows.values())))
+    names = list(dict.fromkeys(name for row in rows.values() for name in row))
     return [[title, *map(_heading, names)], *([key, *_cells(row, names)] for key, row in rows.items())]
 
 
@@ -33,9 +38,9 @@ def _print_ranking(ranked: Sequence[tuple[str, Score]]) -> None:
     names = [name for name in _MAIN if name in best.details]
     header = ["#", "System", best.label, *map(_heading, names)]
     header += ["95% interval"] * bool(best.interval) + ["p vs next"] * bool(best.samples and len(ranked) > 1)
-    rows = []
+    rows, values = [], [score.value for _, score in ranked]
     for index, (system, score) in enumerate(ranked):
-        rank = 1 + sum(other.value > score.value for _, other in ranked)
+        rank = 1 + values.index(score.value)
         row = [rank, system, percent(score.value), *_cells(score.details, names)]
         if score.interval:
             row.append("-".join(map(percent, score.interval)))
@@ -60,12 +65,14 @@ def _print_figures(title: str, rows: Mapping[str, Mapping[str, object]]) -> None
 def print_results(results: Sequence[Result], by_type: bool = False) -> None:
     """A ranking for each metric, then the breakdowns that were asked for."""
     for number, metric in enumerate(results[0].scores):
-        ranked = sorted(((r.system, r.scores[metric]) for r in results), key=lambda pair: -pair[1].value)
+        ranked = [(result.system, result.scores[metric]) for result in results]
+        ranked.sort(key=lambda pair: pair[1].value, reverse=METRICS[metric].higher_is_better)
         print(end="\n" * bool(number))
         _print_ranking(ranked)
         for system, score in ranked:
-            if by_type or metric == "cged":
-                _print_figures(f"{system}: {'level' if metric == 'cged' else 'type'}", score.by_type)
+            has_levels = "detection" in score.by_type
+            if by_type or has_levels:
+                _print_figures(f"{system}: {'level' if has_levels else 'type'}", score.by_type)
             _print_figures(f"{system}: line", {str(n): row for n, row in enumerate(score.sentences, 1)})
 
 

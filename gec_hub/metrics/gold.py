@@ -53,7 +53,12 @@ class Gold:
     """Sources with edits, reference text or detection labels. Build one with a `from_…` method.
 
     Whatever was not given is derived from what was: text from edits, edits from text, labels from edits.
-    `Gold(sources)` serves the metrics that need no references. Without a `language`, the text tells it.
+    `Gold(sources)` serves the metrics that need no references.
+
+    Args:
+        sources: the uncorrected sentences.
+        name: their file, for messages.
+        language: their ISO 639 code. By default it is told from the text.
     """
 
     def __init__(self, sources: Iterable[str], name: StrPath | None = None, language: str | None = None):
@@ -88,6 +93,11 @@ class Gold:
 
     @classmethod
     def from_m2(cls, path: StrPath) -> "Gold":
+        """The sentences and edits of an M2 file, exactly as it has them.
+
+        Args:
+            path: the file.
+        """
         return cls.from_blocks(read_m2(path), path)
 
     @classmethod
@@ -100,9 +110,15 @@ class Gold:
         language: str | None = None,
         names: Sequence[StrPath] = (),
     ) -> "Gold":
-        """A sentence has one reference or a list. `names` are the files of the first, second and so on.
+        """Sources with their corrected text.
 
-        Unless `as_is`, references are spaced like the sources, and a blank one beside others is left out.
+        Args:
+            sources: the uncorrected sentences.
+            references: for each source, one reference or a list of them.
+            categories: for each source, the category under which breakdowns count it.
+            as_is: neither space the references like the sources, nor leave out a blank one beside others.
+            language: the text's ISO 639 code. By default it is told from the sources.
+            names: the files of the first references, the second and so on, for notes.
         """
         gold = cls(sources, language=language)
         texts = [[given] if isinstance(given, str) else list(given) for given in references]
@@ -140,14 +156,19 @@ class Gold:
 
     @classmethod
     def from_examples(cls, examples: Iterable[Example], language: str | None = None) -> "Gold":
-        """Gold edits are used if every reference has them. `metadata["category"]` groups sentences."""
+        """Gold edits are used if every reference has them. `metadata["category"]` groups sentences.
+
+        Args:
+            examples: annotated examples, as a corpus gives them.
+            language: the text's ISO 639 code. By default it is told from the sources.
+        """
         examples = list(examples)
         for example in examples:
             if not example.references:
                 raise InputError(f"example {example.id} is not annotated, so it cannot be scored against")
         texts = [[_text(example, reference) for reference in example.references] for example in examples]
         has_edits = all(own.edits is not None for example in examples for own in example.references)
-        gold = cls.from_text((example.source for example in examples), texts, as_is=True, language=language)
+        gold = cls((example.source for example in examples), language=language)
         gold.given_text = texts
         gold._respace(texts)
         if not has_edits:  # With edits, a blank reference is known to delete its sentence.

@@ -25,6 +25,8 @@ _NEEDS_SOURCES = (
 
 def _parallel_gold(lines: Sequence[str], path: StrPath) -> Gold:
     """`id TAB source TAB reference…`, or `source TAB reference…`."""
+    if lines[0].isascii() and not any(map(str.isdigit, lines[0].split("\t"))):
+        lines = ["", *lines[1:]]  # A header, since the text is Chinese.
     numbered = all(line.partition("\t")[0].isascii() for line in lines)
     rows = list(parse_rows(lines if numbered else (line.strip() and f"\t{line}" for line in lines), path))
     for row in rows:

@@ -107,6 +107,17 @@ def match_lines(sources: Sequence[str], lines: Sequence[str], name: Name) -> lis
     )
 
 
+def _not_an_output(job: _Job, lines: Sequence[str], unrelated: int) -> str | None:
+    """Why the lines are no attempt at these sources. Deleting text matches gold deletions, so they would score."""
+    size, least = len(lines), 1 if job.submission else 3
+    if (2 * unrelated > size and unrelated >= least) or (4 * unrelated > size and unrelated >= 10):
+        return f"{unrelated:,} of its {size:,} lines are empty or unrelated to theirs"
+    written, wanted = ("".join(texts[:: size // 200 + 1]) for texts in (lines, job.sources))
+    if size >= 10 and not job.sparse and 2 * len(written.replace(" ", "")) < len(wanted.replace(" ", "")):
+        return "its lines are cut short, to less than half the length of theirs"
+    return None
+
+
 def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
     """What is odd in the lines. A file that is shifted, or mostly unrelated to the sources, is refused."""
     sources, anyway = job.sources, job.offer(", or score it anyway with --as-is")
@@ -123,12 +134,12 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
                 job.name,
                 drift.first_line(run),
             )
-    if not job.trusting and 2 * len(unrelated) > len(sources) and (job.submission or len(unrelated) >= 3):
+    if not job.trusting and (reason := _not_an_output(job, lines, len(unrelated))):
         raise InputError(
-            f"this is not an output for these sources: {len(unrelated):,} of its {len(lines):,} lines are "
-            f"empty or unrelated to theirs. Check that the run worked, and was on this test set{anyway}",
+            f"this is not an output for these sources: {reason}. Check that the run worked, and was on this "
+            f"test set{anyway}",
             job.name,
-            unrelated[0] + 1,
+            unrelated[0] + 1 if unrelated else None,
         )
     growth = enumerate(len(line) - 3 * len(source) for source, line in zip(sources, lines, strict=True))
     findings = {

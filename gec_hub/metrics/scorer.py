@@ -129,7 +129,16 @@ class Scorer:
         *,
         groups: Groups | None = None,
     ) -> Result:
-        """Score a file's lines; or for detection, a list of labels or one flag for each sentence."""
+        """Score one system.
+
+        Args:
+            hypothesis: a file's lines, or a string or record for each sentence. For detection, it may be a
+                list of labels or one flag for each.
+            system: the name in the result and in messages.
+            bootstrap: the number of resamples for a 95% interval and paired tests, such as 1000.
+            sentences: whether to add each sentence's figures.
+            groups: for each grouping, such as CEFR level, every sentence's group. They fill `by_group`.
+        """
         return self.score_all([(system, hypothesis)], bootstrap, sentences, groups=groups)[0]
 
     def score_all(
@@ -140,7 +149,14 @@ class Scorer:
         *,
         groups: Groups | None = None,
     ) -> list[Result]:
-        """Score named hypotheses. All are checked before any is scored, and they share what work they can."""
+        """Score several systems. All are checked before any is scored, and they share what work they can.
+
+        Args:
+            systems: each system's name and hypothesis.
+            bootstrap: as in `score`.
+            sentences: as in `score`.
+            groups: as in `score`.
+        """
         checked = [(name, self.check(hypothesis, name)) for name, hypothesis in systems]
         return self.score_checked(checked, bootstrap, sentences, groups=groups)
 

@@ -308,3 +308,23 @@ def test_a_file_that_lost_a_line_is_no_essay(size):
     for lost in range(size):
         with pytest.raises(InputError, match=f"{size - 1} lines for {size} sentences"):
             check_hypothesis(SOURCES[:size], LINES[:lost] + LINES[lost + 1 : size])
+
+
+def test_opening_phrases_without_a_colon_are_learnt_from_the_file():
+    templates = ["The corrected sentence is {2}", "A better way to put it would be {2}", "{2}"]
+    assert check_hypothesis(SOURCES, wrapped(rows_of(SOURCES, LINES), templates)).hypotheses == LINES
+
+
+def test_corrections_that_all_lines_share_are_no_template():
+    sources, lines = (
+        [text.format(n) for n in range(9)] for text in ("Me and him has {} cat", "He and I have {} cats .")
+    )
+    assert check_hypothesis(sources, lines).hypotheses == lines
+
+
+@pytest.mark.parametrize("name", [lambda n: 1001 + n, lambda n: f"essay{n // 11}-{n % 11}"])
+def test_ids_of_any_kind_give_the_order(name):
+    assert (
+        check_hypothesis(SOURCES, shuffled(f"{name(n)}\t{h}" for n, h in enumerate(LINES))).hypotheses
+        == LINES
+    )

@@ -29,6 +29,8 @@ def test_whatever_is_read_as_m2_is_refused_as_a_submission(source, before, edit)
         lambda source: ".",
         lambda source: "",
         lambda source: source.split()[0],
+        lambda source: " ".join(source.split()[:4]),
+        lambda source: "None" if len(source) % 2 else source,
         lambda source: "Error : the request timed out , so please try again later .",
         lambda source: "申し訳ありませんが、お手伝いできません。",
     ],
@@ -39,7 +41,7 @@ def test_a_file_that_does_not_answer_the_sources_is_refused(write, submission):
     with pytest.raises(InputError, match="not an output for these sources") as caught:
         check_hypothesis(SOURCES, lines, submission=submission)
     assert ("--as-is" in str(caught.value)) != submission
-    assert check_hypothesis(SOURCES, lines, as_is=True).notes
+    assert check_hypothesis(SOURCES, lines, as_is=True).hypotheses == lines
 
 
 def test_a_few_failed_lines_are_named():

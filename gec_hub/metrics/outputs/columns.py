@@ -111,6 +111,24 @@ class _Reader:
             raise self.error(f"{count}, and the first id without one is {missing[0]}")
         return [rows[id] for id in wanted]
 
+    def by_sorted_ids(self) -> Sequence[int]:
+        """The rows as they stand, or sorted by ids such as `1001` or `7-12` if that fits the sources better."""
+        rows, keys = self.table.rows, [key for key in self.columns if key in (KEY, "1") or _ID.search(key)]
+
+        def natural(row: int) -> list[str]:
+            return [
+                re.sub(r"\d+", lambda number: number[0].zfill(20), (rows[row].get(key) or "")[:80])
+                for key in keys
+            ]
+
+        def fit(order: Sequence[int]) -> int:
+            texts = (" ".join(filter(None, rows[row].values())) for row in order[:50])
+            return sum(len(set(atoms(a)) & set(atoms(b))) for a, b in zip(self.sources, texts, strict=False))
+
+        if not keys or len(rows) != len(self.sources):
+            return range(len(rows))
+        return max(range(len(rows)), sorted(range(len(rows)), key=natural), key=fit)
+
     def by_source(self, cells: Column, order: Sequence[int]) -> list[int | None]:
         """The row of each source. Sentences that are alike but for their punctuation are matched last."""
         rows: list[int | None] = [None] * len(self.sources)
@@ -127,7 +145,7 @@ class _Reader:
     def order(self, source: str | None) -> tuple[Sequence[int], str]:
         """The row of each source, and what told it."""
         size, ids = len(self.table.rows), self.id_column()
-        order = self.by_id(ids) if ids else range(size)
+        order = self.by_id(ids) if ids else self.by_sorted_ids()
         rows = self.by_source(self.columns[source], order) if source else []
         found = [row for row in rows if row is not None]
         if len(found) == size == len(self.sources):
@@ -137,7 +155,7 @@ class _Reader:
             if None in rows:
                 raise self.error(f"{count}, and the first without one is sentence {rows.index(None) + 1}")
             raise self.error(f"{count}, and this one is left over", min(set(order) - set(found)))
-        return order, "id" if ids else "position"
+        return order, "id" if ids or order != range(size) else "position"
 
     def candidates(self, source: str | None, order: Sequence[int]) -> list[str]:
         """The columns that could be the output: they have most of the sources' words."""

@@ -15,13 +15,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from gec_hub.metrics.outputs.likeness import Likeness, atoms, letters
+from gec_hub.metrics.outputs.likeness import ATOM, Likeness, atoms, letters
 
 _ALIKE = 0.45
 """The likeness below which a piece is no version of the source."""
 _SECOND_VERSION = 0.65
 """The likeness from which a piece that follows a copy of the source is its correction."""
-_MAX_JOINTS, _NEAREST_ENDS = 120, 4
+_MAX_JOINTS, _NEAREST_ENDS = 60, 4
 
 FENCE = re.compile(r"```(?:[\w+-]*(?=[ \t]*\n)|(?:text|plaintext|txt|json)\b)?")
 _TAG = re.compile(r"<(?!unk>|UNK>)[/|｜]?[^\W\d][\w▁|｜/-]{0,30}>|\[/?(?:INST|EOS|BOS|SEP|CLS|PAD|END)\]")
@@ -29,7 +29,9 @@ _BLOCK = re.compile(r"<([^\W\d]\w{1,20})>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 _BREAK = rf"\n|{_TAG.pattern}|{FENCE.pattern}"
 _STOP = r"""[.!?…](?:\s?["”’')](?=\s|$))?(?=\s|$)|[。！？][”」』）]?"""
 _NUMBER = r"\(?\d{1,7} ?[.):、．](?!\d)|\[\d{1,7}\]|[-*•>] "
-_STARTS = re.compile(rf"(?P<plain>{_BREAK}|:(?!\S*[\d/])|：|[-=]>|→)|(?<![^\n])[ \t]*(?:{_NUMBER})|{_STOP}")
+_STARTS = re.compile(
+    rf"(?P<plain>{_BREAK}|:(?!\S*[\d/])|：|[-=]>|→)|(?<![^\n])[ \t]*(?:{_NUMBER})| [-–—] |{_STOP}"
+)
 _ENDS = re.compile(rf"(?=(?P<plain>{_BREAK}))|{_STOP}|(?= [-=]>| ?[(（→]| [-–—#|] | //| [A-Z]\w+:)")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’", "「": "」", "『": "』", "«": "»", "„": "“", "`": "`"}
 _OPENING_QUOTE = re.compile(rf"(?<![A-Za-z])[{''.join(_QUOTES)}]")
@@ -86,18 +88,26 @@ def _joints(pattern: re.Pattern[str], text: str, source: str) -> dict[int, bool]
 
 def _nearest(ends: Sequence[int], start: int, length: int) -> Sequence[int]:
     """The ends that would make a piece about `length` long."""
-    first, middle = bisect_left(ends, start + 1), bisect_left(ends, start + length)
-    return ends[max(first, middle - _NEAREST_ENDS) : middle + _NEAREST_ENDS]
+    first, middle, last = (
+        bisect_left(ends, start + size) for size in (length // 5 + 1, length, 3 * length + 40)
+    )
+    return ends[max(first, middle - _NEAREST_ENDS) : min(last, middle + _NEAREST_ENDS)]
 
 
 def _pieces(source: str, text: str) -> Iterator[Piece]:
-    likeness = Likeness.of(source)
+    likeness, words, offsets = Likeness.of(source), atoms(text), [m.start() for m in ATOM.finditer(text)]
+
+    def piece(start: int, end: int, loose_start: bool, loose_end: bool) -> Piece:
+        inside = words[bisect_left(offsets, start) : bisect_left(offsets, end)]
+        return Piece(likeness.to(inside), start, end, loose_start, loose_end)
+
+    yield piece(0, len(text), False, False)
     starts, ends = _joints(_STARTS, text, source) | {0: False}, _joints(_ENDS, text, source)
     ends |= dict.fromkeys((len(text.rstrip()), len(text)), False)
     positions = sorted(ends)
     for start, loose in starts.items():
         for end in _nearest(positions, start, len(source)):
-            yield Piece(likeness.to(atoms(text[start:end])), start, end, loose, ends[end])
+            yield piece(start, end, loose, ends[end])
     plain_starts = {at + len(text[at : at + 9]) - len(text[at : at + 9].lstrip()) for at in starts}
     for match in islice(_OPENING_QUOTE.finditer(text), _MAX_JOINTS):
         start, mark = match.end(), _QUOTES[match[0]]
@@ -105,7 +115,7 @@ def _pieces(source: str, text: str) -> Iterator[Piece]:
         for end in _nearest([start + m.start() for m in re.finditer(mark, reach)], start, len(source)):
             # Marks around the whole of a source that has none are plain.
             loose = match.start() not in plain_starts or not set(source).isdisjoint(f'{match[0]}{mark}"`')
-            yield Piece(likeness.to(atoms(text[start:end])), start, end, loose, False)
+            yield piece(start, end, loose, False)
 
 
 def _correction(source: str, text: str, loose_start: bool, loose_end: bool) -> Piece:
@@ -117,8 +127,8 @@ def _correction(source: str, text: str, loose_start: bool, loose_end: bool) -> P
     )
     # Among equals the longest wins, so that nothing is cut for no gain.
     pieces = sorted(allowed, key=lambda p: (-p.likeness, p.loose_start + p.loose_end, p.start - p.end))
-    if not pieces or pieces[0].likeness < _ALIKE:
-        return Piece(pieces[0].likeness if pieces else 0.0, 0, len(text))
+    if pieces[0].likeness < _ALIKE:
+        return Piece(pieces[0].likeness, 0, len(text))
     best, taken = pieces[0], pieces[:1]
     found = letters(text[best.start : best.end])
     if found and letters(text).startswith(2 * found):

@@ -4,9 +4,12 @@ A file is cut at loose joints (see `unwrapping`) only if it has too many of them
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 _LOOSE_SHARE = 1 / 50
+_PHRASE = 16
+"""How many characters two openings must share to be taken for one phrase."""
 _JOINT = re.compile(r"""[\n\\<\[`*:："“「『«„(（→>#|–—]|[.!?。！？].|^\W|^\d| - |//""")
 _PLAIN_JOINT = re.compile(r"""\n|\\n|[<\[：→]|```|\*\*|\S: |[-=]>|^\s*["'`“‘「『«„]""")
 _LEADING_NUMBER = re.compile(r"\W{0,2}(\d{1,7})(?: ?[.):、．\]]\s?|\s)")
@@ -29,8 +32,16 @@ def _common_start(texts: Sequence[str]) -> str:
     return next((first[:at] for at, char in enumerate(first) if char != last[at]), first)
 
 
+def _helps(sources: Sequence[str], replies: Sequence[str], shortened: Sequence[str]) -> bool:
+    """Whether the first replies are more like their sources once shortened."""
+    from gec_hub.metrics.outputs.likeness import Likeness, atoms
+
+    rows = zip(map(Likeness.of, sources), replies, shortened, strict=False)
+    return sum(source.to(atoms(short)) - source.to(atoms(reply)) for source, reply, short in rows) > 0
+
+
 def _without_template(sources: Sequence[str], replies: Sequence[str]) -> Sequence[str]:
-    """The replies less the words that every one of them, and no source, begins and ends with."""
+    """The replies less the words that every one of them begins and ends with, and that no source has."""
     if len(set(sources[:50])) < 5:
         return replies
     # The first replies show at no cost that most files have no template.
@@ -44,15 +55,27 @@ def _without_template(sources: Sequence[str], replies: Sequence[str]) -> Sequenc
             return replies
     if len(opening.split()) < 3 and opening.replace(" ", "").isalnum():
         opening = ""
-    opening, closing = (
-        part
-        * (2 * sum("".join(part.split()) in "".join(s.split()) for s in sources[:50]) < len(sources[:50]))
-        for part in (opening, closing)
-    )
+    if closing[:1].isalnum() and not replies[0].removesuffix(closing).rstrip().endswith(tuple(".!?…。！？")):
+        closing = ""  # It is a part of the sentence.
+    opening *= _helps(sources, replies, [reply[len(opening) :] for reply in replies[:20]])
+    closing *= _helps(sources, replies, [reply.removesuffix(closing) for reply in replies[:20]])
     bare = [reply[len(opening) :].removesuffix(closing).strip() for reply in replies]
     if opening.endswith('"') and all('"' not in reply.replace('""', "") for reply in bare):
         bare = [reply.replace('""', '"') for reply in bare]
     return bare if len(set(bare[:50])) > 1 and (opening or closing) else replies
+
+
+def _without_phrases(sources: Sequence[str], replies: Sequence[str]) -> list[str]:
+    """The replies less the templates that many of them share, as when a model opens in several ways."""
+    lines, groups = list(replies), defaultdict(list)
+    for index, (source, line) in enumerate(zip(sources, lines, strict=True)):
+        if not source.startswith(opening := line[:_PHRASE]):
+            groups[opening].append(index)
+    for group in (group for group in groups.values() if len(group) > _LOOSE_SHARE * len(lines)):
+        bare = _without_template([sources[index] for index in group], [lines[index] for index in group])
+        for index, line in zip(group, bare, strict=True):
+            lines[index] = line
+    return lines
 
 
 def _suspects(sources: Sequence[str], lines: Sequence[str]) -> list[int]:
@@ -77,7 +100,7 @@ def _suspects(sources: Sequence[str], lines: Sequence[str]) -> list[int]:
 
 def unwrap_all(sources: Sequence[str], replies: Sequence[str]) -> list[str]:
     """The correction in each reply of a file."""
-    lines = list(_without_template(sources, _without_numbers(sources, replies)))
+    lines = _without_phrases(sources, _without_template(sources, _without_numbers(sources, replies)))
     suspects = _suspects(sources, lines)
     if not suspects:
         return lines
