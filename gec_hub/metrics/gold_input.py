@@ -205,10 +205,11 @@ def make_gold(
 def _example(row: Example | Mapping[str, Any]) -> Example:
     if isinstance(row, Example):
         return row
+
+    from gec_hub.corpora import to_example
+
     try:
-        columns = zip(row["references"], row["edits"], row["annotators"], strict=True)
-        references = tuple(_reference({"text": text, "edits": edits}, n) for text, edits, n in columns)
-        return Example(row["id"], row["source"], references, row["language"], row["unit"], row["metadata"])
+        return to_example(row)
     except (KeyError, TypeError):
         raise InputError("as a gold, give Examples, or the rows of one split from `load_dataset`") from None
 

@@ -108,7 +108,7 @@ def match_lines(sources: Sequence[str], lines: Sequence[str], name: Name) -> lis
 
 
 def _not_an_output(job: _Job, lines: Sequence[str], unrelated: int) -> str | None:
-    """Why the lines are no attempt at these sources. Deleting text matches gold deletions, so they would score."""
+    """Why the lines are no attempt at these sources. They would still score, by matching deletions."""
     size, least = len(lines), 1 if job.submission else 3
     if (2 * unrelated > size and unrelated >= least) or (4 * unrelated > size and unrelated >= 10):
         return f"{unrelated:,} of its {size:,} lines are empty or unrelated to theirs"

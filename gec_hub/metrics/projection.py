@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from gec_hub.metrics.retokenize import CJK, Guides
+from gec_hub.metrics.retokenize import CJK, SEAM, Guides
 from gec_hub.text import Language, english, get_language
 from gec_hub.text.align import distance, gaps
 
@@ -120,6 +120,8 @@ class _Projector:
         return "".join(" " * cut + atom for atom, cut in zip(line.texts, line.cuts, strict=True)).lstrip()
 
     def project(self, source: str, text: str, references: Sequence[str]) -> str:
+        if text in references and SEAM.search(text):  # It has the gold's own tokens already.
+            return text
         found = list(self.pattern.finditer(text))
         line = _Atoms([atom[0] for atom in found], self._default_cuts(text, found))
         # The line's own spaces stand, except a segmenter's between Chinese or Japanese characters.

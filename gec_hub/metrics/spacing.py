@@ -22,7 +22,7 @@ _MARKS = r"""-.,;:!?()\[\]"'/%$“”‘’«»„…"""
 _TOUCHING_MARK = re.compile(rf"[{_MARKS}](?:(?<=\w.)|(?=\w))")
 _INNER_MARK = re.compile(r"[-/.,'](?<=\w.)(?=\w)")
 _GLUED = re.compile(r"""(.*\w.*?)([.,;:!?)\]"”»…]|n['’]t|['’](?:s|m|d|re|ve|ll))|(["“«„(\[])(\w.*)""")
-_ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+|(?:etc|Mrs?|Ms|Dr|vs)\.|&\w+;")
+_ABBREVIATION = re.compile(r"(?:[^\W\d]\.|\d\d?\.)+|(?:etc|Mrs?|Ms|Dr|vs|usw|bzw|vgl|ca|Nr)\.|&\w+;")
 
 
 class Respaced(NamedTuple):

@@ -164,6 +164,8 @@ def test_mixed_wrapping_is_counted_signed_and_can_be_left(write, cli):
         ("He go home .", "He goes home . He goes home . He goes home ."),
         ("Use the <b> tag", "Use the <b> tag ."),
         ("He go to Wuppertal", "He goes to <unk>"),
+        ("We likes tea .", "We like <b>x</b> ."),
+        ("We likes tea .", "We </script><b>x</b> tea ."),
         ("Yes,he go,now", "Yes,he goes,now"),
     ],
 )
@@ -328,3 +330,24 @@ def test_ids_of_any_kind_give_the_order(name):
         check_hypothesis(SOURCES, shuffled(f"{name(n)}\t{h}" for n, h in enumerate(LINES))).hypotheses
         == LINES
     )
+
+
+def test_an_opening_made_of_the_sources_own_words_stays():
+    source, line = (
+        "总之，要学好中文，这里再说一遍，就是多听多说。",
+        "总之，这里再说一遍：要学好中文，就是多听多说。",
+    )
+    sources, lines = ([first, *sample("zh")[0] * 4] for first in (source, line))
+    assert (
+        check_hypothesis(
+            [s.replace(" ", "") for s in sources], [h.replace(" ", "") for h in lines]
+        ).hypotheses[0]
+        == line
+    )
+
+
+def test_human_references_are_never_unwrapped(shared):
+    rows = [line.split("\t") for line in read_lines(shared / "data/zh/mucgec/MuCGEC_dev.txt")]
+    assert check_hypothesis([row[1] for row in rows], [row[2] for row in rows]).hypotheses == [
+        row[2] for row in rows
+    ]

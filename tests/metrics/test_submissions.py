@@ -30,7 +30,7 @@ def test_whatever_is_read_as_m2_is_refused_as_a_submission(source, before, edit)
         lambda source: "",
         lambda source: source.split()[0],
         lambda source: " ".join(source.split()[:4]),
-        lambda source: "None" if len(source) % 2 else source,
+        lambda source: "None" if SOURCES.index(source) > 12 else source,
         lambda source: "Error : the request timed out , so please try again later .",
         lambda source: "申し訳ありませんが、お手伝いできません。",
     ],

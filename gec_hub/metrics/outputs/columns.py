@@ -112,7 +112,7 @@ class _Reader:
         return [rows[id] for id in wanted]
 
     def by_sorted_ids(self) -> Sequence[int]:
-        """The rows as they stand, or sorted by ids such as `1001` or `7-12` if that fits the sources better."""
+        """The rows as they stand, or sorted by ids such as `1001` or `7-12` if that fits better."""
         rows, keys = self.table.rows, [key for key in self.columns if key in (KEY, "1") or _ID.search(key)]
 
         def natural(row: int) -> list[str]:

@@ -10,6 +10,7 @@ add a sentence or a pair of quotation marks, and must then be scored for it.
 import json
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -25,7 +26,9 @@ _MAX_JOINTS, _NEAREST_ENDS = 60, 4
 
 FENCE = re.compile(r"```(?:[\w+-]*(?=[ \t]*\n)|(?:text|plaintext|txt|json)\b)?")
 _TAG = re.compile(r"<(?!unk>|UNK>)[/|｜]?[^\W\d][\w▁|｜/-]{0,30}>|\[/?(?:INST|EOS|BOS|SEP|CLS|PAD|END)\]")
-_BLOCK = re.compile(r"<([^\W\d]\w{1,20})>(?:(?!<\1>).)*?</\1>", re.DOTALL)
+_CLOSING = re.compile(r"</\w{5,20}>")
+"""Shorter names are more likely HTML's than those of a block of reasoning."""
+_BLOCK = re.compile(r"<(\w{5,20})>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 _BREAK = rf"\n|{_TAG.pattern}|{FENCE.pattern}"
 _STOP = r"""[.!?…](?:\s?["”’')](?=\s|$))?(?=\s|$)|[。！？][”」』）]?"""
 _NUMBER = r"\(?\d{1,7} ?[.):、．](?!\d)|\[\d{1,7}\]|[-*•>] "
@@ -33,6 +36,7 @@ _STARTS = re.compile(
     rf"(?P<plain>{_BREAK}|:(?!\S*[\d/])|：|[-=]>|→)|(?<![^\n])[ \t]*(?:{_NUMBER})| [-–—] |{_STOP}"
 )
 _ENDS = re.compile(rf"(?=(?P<plain>{_BREAK}))|{_STOP}|(?= [-=]>| ?[(（→]| [-–—#|] | //| [A-Z]\w+:)")
+_RUNS_ON = re.compile(r" ?[a-zß-ÿа-я.,;!?]")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’", "「": "」", "『": "』", "«": "»", "„": "“", "`": "`"}
 _OPENING_QUOTE = re.compile(rf"(?<![A-Za-z])[{''.join(_QUOTES)}]")
 
@@ -74,12 +78,22 @@ def _may_be_prose(text: str, colon: int) -> bool:
     return len(atoms(before)) < 2 or before.endswith(" ") or after[:1].islower()
 
 
+def _is_own(joint: str, start: int, text: str, source: str) -> bool:
+    """Whether a joint belongs to the sentence: the source has it, or it is a tag inside the sentence."""
+    if joint in source:
+        return True
+    before, after = text[max(start - 60, 0) : start], text[start : start + 90]
+    return joint[0] == "<" and bool(
+        re.search(r"\w ?$", _TAG.sub("", before)) and _RUNS_ON.match(_TAG.sub("", after))
+    )
+
+
 def _joints(pattern: re.Pattern[str], text: str, source: str) -> dict[int, bool]:
     """Each joint's position, and whether it is loose. The middle of a very long text has none."""
     found: dict[int, bool] = {}
     for match in pattern.finditer(text):
         plain = match["plain"]
-        if not plain or plain in ":：" or plain not in source:
+        if not plain or plain in ":：" or not _is_own(plain, match.start(), text, source):
             loose = not plain or (plain in ":：" and _may_be_prose(text, match.start()))
             found[match.end()] = loose and found.get(match.end(), True)
     positions = list(found)
@@ -113,9 +127,9 @@ def _pieces(source: str, text: str) -> Iterator[Piece]:
         start, mark = match.end(), _QUOTES[match[0]]
         reach = text[start : start + 3 * len(source) + 20]
         for end in _nearest([start + m.start() for m in re.finditer(mark, reach)], start, len(source)):
-            # Marks around the whole of a source that has none are plain.
+            # Marks around the whole of a source that has none are plain, unless they are tokens of their own.
             loose = match.start() not in plain_starts or not set(source).isdisjoint(f'{match[0]}{mark}"`')
-            yield piece(start, end, loose, False)
+            yield piece(start, end, loose or text[start] == " ", False)
 
 
 def _correction(source: str, text: str, loose_start: bool, loose_end: bool) -> Piece:
@@ -131,6 +145,13 @@ def _correction(source: str, text: str, loose_start: bool, loose_end: bool) -> P
         return Piece(pieces[0].likeness, 0, len(text))
     best, taken = pieces[0], pieces[:1]
     found = letters(text[best.start : best.end])
+    wanted = Counter(filter(str.isalnum, atoms(source)))
+    left_out = wanted - Counter(atoms(text[best.start : best.end]))
+    if (left_out & Counter(atoms(text[: best.start]))).total() >= max(3, wanted.total() / 10):
+        # The opening has words that the source has and the piece lacks, so they may only have been moved.
+        if not loose_start:
+            return Piece(best.likeness, 0, len(text))
+        best = best._replace(loose_start=True)
     if found and letters(text).startswith(2 * found):
         return Piece(best.likeness, 0, len(text))  # A loop is the system's output, and no wrapping.
     for piece in pieces[1:] if found == letters(source) else ():
@@ -143,24 +164,24 @@ def _correction(source: str, text: str, loose_start: bool, loose_end: bool) -> P
     return best
 
 
+def _without_tags(source: str, text: str) -> str:
+    return _TAG.sub(lambda tag: tag[0] * _is_own(tag[0], tag.start(), text, source), text)
+
+
 def find_correction(
     source: str, reply: str, loose_start: bool = True, loose_end: bool = True
 ) -> tuple[str, Piece]:
     """The correction, and where it was cut out. Loose joints may be ruled out at either end."""
     text = _without_markup(source, reply)
     # What follows a closing tag is the answer, if it is like the source: the rest was reasoning.
-    closings = [
-        match.end() for match in _TAG.finditer(text) if match[0].startswith("</") and match[0] not in source
-    ]
+    closings = [m.end() for m in _CLOSING.finditer(text) if not _is_own(m[0], m.start(), text, source)]
     for start in (*closings[:3], 0):
         rest = text[start:]
         piece = _correction(source, rest, loose_start, loose_end)
         if piece.likeness >= _ALIKE:
             break
     else:
-        rest = _TAG.sub(
-            lambda tag: tag[0] * (tag[0] in source), FENCE.sub("", without_reasoning(text) or text)
-        )
+        rest = _without_tags(source, FENCE.sub("", without_reasoning(text).strip() or text))
         piece = piece._replace(start=0, end=len(rest))
     found = rest[piece.start : piece.end]
     if found.strip() == reply.strip():

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-_LOOSE_SHARE = 1 / 50
+_LOOSE_SHARE, _STRAY_SHARE = 1 / 50, 1 / 1000
 _PHRASE = 16
 """How many characters two openings must share to be taken for one phrase."""
 _JOINT = re.compile(r"""[\n\\<\[`*:："“「『«„(（→>#|–—]|[.!?。！？].|^\W|^\d| - |//""")
@@ -109,6 +109,8 @@ def unwrap_all(sources: Sequence[str], replies: Sequence[str]) -> list[str]:
 
     found = {index: find_correction(sources[index], lines[index]) for index in suspects}
     cut = [piece for index, (text, piece) in found.items() if text != lines[index]]
+    if len(cut) <= _STRAY_SHARE * len(lines):  # Only markup is plainer than a lone colon or pair of quotes.
+        found = {index: own for index, own in found.items() if re.search(r"\n|<|```", lines[index])}
     loose_start = sum(piece.start > 0 for piece in cut) > _LOOSE_SHARE * len(lines)
     loose_end = sum(piece.loose_end for piece in cut) > _LOOSE_SHARE * len(lines)
     for index, (text, piece) in found.items():
