@@ -15,6 +15,7 @@ import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import gec_hub
@@ -83,9 +84,14 @@ def accuracy(args: argparse.Namespace) -> None:
     ]
     rows = []
     for precision in args.precision:
-        model = gec_hub.load("tagger-en", precision=precision, device="cpu")
-        score = gec_hub.evaluate(model, args.pairs, metric="m2").main
-        together = model.system.correct(sentences)
+        # Each is loaded anew, since a model remembers the sentences that it has read.
+        load = partial(gec_hub.load, "tagger-en", precision=precision, device="cpu")
+        model = load()
+        score, together = (
+            gec_hub.evaluate(model, args.pairs, metric="m2").main,
+            model.system.correct(sentences),
+        )
+        model = load()
         alone = (model.system.correct([tokens])[0] for tokens in sentences)
         differ = sum([e[:4] for e in a] != [e[:4] for e in b] for a, b in zip(together, alone, strict=True))
         rows.append([precision, f"{100 * score.value:.2f}", str(differ)])

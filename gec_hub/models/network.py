@@ -14,6 +14,8 @@ _Result = TypeVar("_Result")
 class Network(Protocol):
     workers: int
     """How many threads may call it at once."""
+    frozen: bool
+    """Whether its weights are sure to stay as they are."""
 
     def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
         """Which rows to run together, given the subwords of each."""

@@ -13,6 +13,8 @@ from gec_hub.models.splitter import Splitter
 Sentences = Sequence[Sequence[str]]
 Thresholds = Mapping[str, float]
 
+_REMEMBERED = 8192
+
 
 class Predictor(ABC):
     shard = False
@@ -64,6 +66,13 @@ class NetworkPredictor(Predictor):
     def __init__(self, parts: Parts[Any]):
         super().__init__(parts.config)
         self.network = parts.network
+        self._memory: dict[tuple[str, ...], Any] = {}
+
+    def memory(self) -> dict[tuple[str, ...], Any]:
+        """Where one call keeps what it reads in each sentence. It may hold what recent calls read."""
+        if not self.network.frozen or len(self._memory) > _REMEMBERED:
+            self._memory = {}
+        return self._memory
 
     @abstractmethod
     def inputs(self, sentences: Sentences) -> Arrays:

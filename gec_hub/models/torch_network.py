@@ -15,7 +15,7 @@ def tensors(arrays: Arrays, device: Any = "cpu") -> dict[str, torch.Tensor]:
 
 
 class TorchNetwork:
-    workers = 1
+    workers, frozen = 1, False
 
     def __init__(self, model: Any):
         self.model = model

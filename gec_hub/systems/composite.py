@@ -24,6 +24,7 @@ Sentences = Sequence[Sequence[str]]
 _MANIFEST = Manifest("gec-composite", "gec_hub.compose")
 # They say where and how a system runs, and not what it is.
 _NOT_SAVED = ("device", "shard", "cache_dir", "token", "local_files_only")
+_PATHS = ("spelling", "examples", "verbs", "labels")
 
 
 class _Vote:
@@ -75,7 +76,19 @@ def _joined(members: Sequence[Any], method: str, min_votes: int | None) -> Corre
     return Stages(*members)
 
 
+def _open(name: StrPath, options: Mapping[str, Any], offered: Mapping[str, Any]) -> Corrector | Detector:
+    """Someone else's folder must not be able to send a user's text and key to an address of its choosing."""
+    if kind_by_name(name) == "endpoint":
+        raise InputError("an endpoint cannot be a member; combine its output with `gec-hub combine`")
+    return open_system(name, options, offered)
+
+
 def _copy(source: StrPath, folder: Path, name: str) -> str:
+    """Returns its place in `folder`. A file keeps its name, which may say what it is."""
+    if Path(source).is_file():
+        (folder / name).mkdir()
+        shutil.copyfile(source, folder / name / Path(source).name)
+        return f"{name}/{Path(source).name}"
     if folder.resolve().is_relative_to(Path(source).resolve()):
         raise InputError("the new folder cannot be inside one of its members", source)
     shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns(".*", "__pycache__"))
@@ -83,17 +96,14 @@ def _copy(source: StrPath, folder: Path, name: str) -> str:
 
 
 def _store(name: StrPath, options: Mapping[str, Any], folder: Path, number: int) -> dict[str, Any]:
-    """A member's entry. `folders` names its options that are folders, which are copied too."""
+    """A member's entry. `paths` names its options that are files or folders, which are copied too."""
     kept = {key: value for key, value in options.items() if key not in _NOT_SAVED and value is not None}
-    folders = [key for key in ("spelling",) if isinstance(kept.get(key), str | Path)]
-    kept |= {key: _copy(kept[key], folder, f"member-{number}-{key}") for key in folders}
-    if Path(location := locate(name)).is_dir():
-        return {"folder": _copy(location, folder, f"member-{number}"), "options": kept, "folders": folders}
-    if Path(location).is_file():
-        raise InputError("only a folder can be copied into a new system, and this checkpoint is a file", name)
-    if not kind_by_name(location):
-        kept["revision"] = commit_of(location, **hub_options(options))
-    return {"name": location, "options": kept, "folders": folders}
+    paths = [key for key in _PATHS if isinstance(kept.get(key), str | Path)]
+    kept |= {key: _copy(kept[key], folder, f"member-{number}-{key}") for key in paths}
+    if Path(location := locate(name)).exists():
+        return {"path": _copy(location, folder, f"member-{number}"), "options": kept, "paths": paths}
+    kept["revision"] = commit_of(location, **hub_options(options))
+    return {"name": location, "options": kept, "paths": paths}
 
 
 def compose(
@@ -116,7 +126,7 @@ def compose(
         raise InputError("give the members as a list")
     named = [member if isinstance(member, tuple) else (member, {}) for member in members]
     with new_folder(out) as folder:
-        system = _joined([open_system(*member) for member in named], method, min_votes)
+        system = _joined([_open(*member, {}) for member in named], method, min_votes)
         entries = [_store(*member, folder, number) for number, member in enumerate(named, 1)]
         fields = {"language": system.language, "unit": system.unit, "method": method, "min_votes": min_votes}
         _MANIFEST.write(folder, fields | {"members": entries})
@@ -124,8 +134,8 @@ def compose(
 
 
 def _inside(folder: Path, name: str) -> Path:
-    if Path(name).name != name or name in ("", ".."):
-        raise InputError(f"a member must be a folder inside this one, not {name!r}", folder)
+    if Path(name).is_absolute() or not Path(name).parts or ".." in Path(name).parts:
+        raise InputError(f"a member must be inside this folder, not {name!r}", folder)
     return folder / name
 
 
@@ -144,10 +154,10 @@ def load(
     offered, members = {"device": device, "precision": precision, "shard": shard}, []
     try:
         for entry in config["members"]:
-            name = _inside(root, entry["folder"]) if "folder" in entry else entry["name"]
-            paths = {key: _inside(root, entry["options"][key]) for key in entry["folders"]}
+            name = _inside(root, entry["path"]) if "path" in entry else entry["name"]
+            paths = {key: _inside(root, entry["options"][key]) for key in entry["paths"]}
             members.append((name, {**entry["options"], **paths, **hub}))
         method, votes = config["method"], config["min_votes"] if min_votes is None else min_votes
     except (KeyError, TypeError) as error:
         raise InputError(f"config.json is damaged ({error}); restore it", folder) from error
-    return _joined([open_system(name, options, offered) for name, options in members], method, votes)
+    return _joined([_open(name, options, offered) for name, options in members], method, votes)

@@ -75,7 +75,14 @@ def test_in_int8_a_sentence_is_read_alike_alone_in_any_batch_and_in_any_thread(m
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     system, batch = gec_hub.load(models / name, device="cpu").system, sentences(name)
     alone = [chance for sentence in batch for chance in chances(system, [sentence])]
-    assert chances(system, batch) == pytest.approx(alone, abs=1e-6)
+    assert chances(gec_hub.load(models / name, device="cpu").system, batch) == pytest.approx(alone, abs=1e-6)
+
+
+def test_a_sentence_is_not_read_twice(models):
+    system = gec_hub.load(models / "encoder-detector", device="cpu").system
+    first = system.detect([TEXT.split()])
+    system.network.session = None
+    assert system.detect([TEXT.split()] * 2) == first * 2
 
 
 def test_the_graph_holds_no_weights_and_no_path(models):

@@ -83,6 +83,19 @@ def test_systems_that_do_not_fit_leave_nothing(saved, tmp_path, names, options, 
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [({"name": "http://127.0.0.1:9/v1"}, "an endpoint cannot"), ({"path": "../x"}, "inside")],
+)
+def test_a_saved_member_cannot_lead_to_a_server_or_out_of_the_folder(saved, tmp_path, entry, message):
+    path = gec_hub.compose([saved / "spelling"] * 2, tmp_path / "both") / "config.json"
+    config = json.loads(path.read_bytes())
+    config["members"][0] = entry | {"options": {}, "paths": []}
+    path.write_text(json.dumps(config))
+    with pytest.raises(InputError, match=message):
+        gec_hub.load(path.parent)
+
+
 def test_a_stock_t5_runs_in_the_pipeline(saved, tmp_path):
     transformers.AutoModel.from_pretrained(gec_hub.model_folder(saved / "seq2seq")).network.save_pretrained(
         tmp_path

@@ -30,13 +30,17 @@ class EncoderDetector(NetworkPredictor, WordDetector):
         return [row[: window.end - window.start].tolist() for window, row in zip(windows, rows, strict=True)]
 
     def probabilities(self, sentences: Sentences) -> list[list[float]]:
-        found: dict[tuple[str, ...], list[float]] = {tuple(tokens): [] for tokens in sentences}
-        distinct = list(found)
-        windows = self.windows(distinct)
+        known = self.memory()
+        found: dict[tuple[str, ...], list[float]] = {
+            key: [] for key in map(tuple, sentences) if key not in known
+        }
+        unread = list(found)
+        windows = self.windows(unread)
         rows = in_batches(self.network, windows, [len(window.input_ids) for window in windows], self._wrong)
         for window, row in zip(windows, rows, strict=True):
-            found[distinct[window.sentence]] += row
-        return [list(found[tuple(tokens)]) for tokens in sentences]
+            found[unread[window.sentence]] += row
+        known.update(found)
+        return [list(known[tuple(tokens)]) for tokens in sentences]
 
 
 PREDICTOR = EncoderDetector

@@ -25,6 +25,8 @@ from gec_hub.models.splitter import TOKENIZER_FILE, Splitter
 _TOKENS = 256
 # More would only wait for the interpreter, which makes the inputs and reads the outputs.
 _MOST_WORKERS = 16
+_PREPARATION = 1
+"""Raise it when preparing gives other files than it did."""
 
 
 def _workers() -> int:
@@ -36,6 +38,7 @@ def _workers() -> int:
 
 
 class OnnxNetwork:
+    frozen = True
     session: Session
     """Set once the predictor exists, since preparing the model needs inputs that only it can make."""
 
@@ -93,7 +96,7 @@ def load(
     files = [folder / GRAPH_FILE, *folder.glob("*.safetensors")]
     if config.adapter:
         files += [fetch(folder, ADAPTER_FILE), *Path(str(config.base_model)).glob("*.safetensors")]
-    made_from = [__version__, config.base_model, base["revision"], *fingerprint(files)]
+    made_from = [__version__, _PREPARATION, config.base_model, base["revision"], *fingerprint(files)]
     make = partial(_prepare, predictor, folder, precision, base)
     network.session = cached_session(folder, precision, made_from, make, hub.get("cache_dir"))
     return predictor

@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from gec_hub.models.network import Arrays
 from gec_hub.models.onnx.prepare import Draft, prepare
-from gec_hub.models.onnx.session import Session
+from gec_hub.models.onnx.session import TRIAL_FILE, Session
 from gec_hub.models.onnx.weights import Source
 
 _LEVELS = 127
@@ -123,8 +123,18 @@ def _rewrite(seen: Mapping[str, np.ndarray], draft: Draft) -> None:
     draft.nodes = [new for node in draft.nodes for new in replaced.get(node.output[0], [node])]
 
 
+def _trial(like: onnx.ModelProto) -> bytes:
+    kinds = {"x": onnx.TensorProto.UINT8, "w": onnx.TensorProto.INT8, "y": onnx.TensorProto.INT32}
+    x, w, y = (onnx.helper.make_tensor_value_info(name, kind, None) for name, kind in kinds.items())
+    graph = onnx.helper.make_graph([make_node("MatMulInteger", ["x", "w"], ["y"])], "trial", [x, w], [y])
+    model = onnx.helper.make_model(graph, ir_version=like.ir_version, opset_imports=like.opset_import)
+    content: bytes = model.SerializeToString()
+    return content
+
+
 def prepare_in_int8(
     traced: onnx.ModelProto, read: Callable[[Source], np.ndarray], folder: Path, batches: Sequence[Arrays]
 ) -> None:
     """As `prepare`. The features' means and sizes are measured on `batches`."""
     prepare(traced, read, folder, [partial(_rewrite, _measure(traced, read, batches, folder))])
+    (folder / TRIAL_FILE).write_bytes(_trial(traced))

@@ -2,12 +2,31 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
 from gec_hub.models.network import Arrays
 
 MODEL_FILE = "model.onnx"
+TRIAL_FILE = "trial.onnx"
+"""Beside a model in 8 bits: the integer product `y` of `x` and `w`."""
 _ERRORS_ONLY = 3
+_CPU = ["CPUExecutionProvider"]
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, _ERRORS_ONLY
+    # It would plan anew for each shape, and few batches share one.
+    options.enable_mem_pattern = False
+    return options
+
+
+def _overflows(trial: Path) -> bool:
+    """An x86 CPU without VNNI sums pairs of signed products in 16 bits."""
+    x, w = np.full((16, 64), 255, np.uint8), np.full((64, 64), 127, np.int8)
+    (y,) = onnxruntime.InferenceSession(trial, _options(), _CPU).run(None, {"x": x, "w": w})
+    return bool((y != 64 * 255 * 127).any())
 
 
 class Session:
@@ -17,16 +36,14 @@ class Session:
     """
 
     def __init__(self, folder: Path, brief: bool = False):
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, _ERRORS_ONLY
-        # It plans anew for each shape, and few batches share one.
-        options.enable_mem_pattern = False
-        # An x86 CPU without VNNI sums pairs of signed products in 16 bits, which overflow. This avoids them.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        options = _options()
+        if (folder / TRIAL_FILE).exists() and _overflows(folder / TRIAL_FILE):
+            # The weights become unsigned, which is exact anywhere, but takes nearly twice as long.
+            options.add_session_config_entry("session.x64quantprecision", "1")
         if brief:
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
             options.add_session_config_entry("session.disable_prepacking", "1")
-        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, _CPU)
         self._inputs = [one.name for one in self._session.get_inputs()]
         self._outputs = [one.name for one in self._session.get_outputs()]
 
