@@ -38,14 +38,17 @@ def _judged(judgments: Judgments) -> dict[str, Sequence[str]]:
     return {name: judgments.outputs[name] for setting in judgments.settings for name in setting.human}
 
 
-def _of_statistics(metric: Metric, statistics: Any) -> SystemScores:
-    sign, figures = 1 if metric.higher_is_better else -1, metric.sentences(statistics)
+def sentence_values(metric: Metric, statistics: Any) -> np.ndarray:
+    figures = metric.sentences(statistics)
     if "value" in figures[0]:
-        sentences = np.array([own["value"] for own in figures])
-    else:
-        # A corpus of one sentence takes that sentence's best reference.
-        sentences = metric.resample(statistics, np.arange(len(figures), dtype=np.int32)[:, None])
-    value = metric.summarise(statistics).value
+        return np.array([own["value"] for own in figures])
+    # A corpus of one sentence takes that sentence's best reference.
+    return metric.resample(statistics, np.arange(len(figures), dtype=np.int32)[:, None])
+
+
+def _of_statistics(metric: Metric, statistics: Any) -> SystemScores:
+    sign = 1 if metric.higher_is_better else -1
+    value, sentences = metric.summarise(statistics).value, sentence_values(metric, statistics)
     return SystemScores(sign * value, sign * sentences, lambda rows: sign * metric.resample(statistics, rows))
 
 

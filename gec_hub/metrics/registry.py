@@ -28,6 +28,7 @@ _CLASSES = {
     "pt_m2": "neural_metrics.pt:PtM2",
     "pt_errant": "neural_metrics.pt:PtErrant",
     "impara": "neural_metrics.impara:Impara",
+    "mend": "neural_metrics.mend.metric:Mend",
 }
 
 

@@ -1,0 +1,1 @@
+"""MEND, our reference-free metric: the errors left, fluency, and whether the meaning was kept."""
