@@ -1,23 +1,24 @@
 """Build and compare n-gram error detectors for Chinese. Run one with `gec-hub detect --model DIR`."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from gec_hub.cli.actions import actions
-from gec_hub.cli.output import print_json, print_table
-from gec_hub.core import percent
+from gec_hub.cli.output import print_json
+from gec_hub.cli.own_files import DATA
+from gec_hub.cli.result_tables import print_tables
+from gec_hub.core import Result
 from gec_hub.formats.lines import iter_lines
 
-_FIGURES = {"FPR": "false_positive_rate", "Acc": "accuracy", "P": "precision", "R": "recall", "F1": "f1"}
-_PAIRS = "a corpus such as tocfl, or a file of wrong sentences and their corrections"
+_LABELLED = f"right and wrong sentences: {DATA}"
 
 
 def _add_sources(parser: argparse.ArgumentParser) -> None:
     files: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
     parser.add_argument("--corpus", **files, help="clean raw text, in either script")
     parser.add_argument(
-        "--essays", metavar="PAIRS", help="also count the corrected side of this training data"
+        "--essays", metavar="DATA", help="also count the corrected side of this training data"
     )
     parser.add_argument("--added", **files, help="more clean text, for variants 2 and 6")
     parser.add_argument("--small-dictionary", metavar="FILE", help="a jieba dictionary, for variants 1 to 4")
@@ -32,23 +33,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build = action("build", _build, "count the corpora, and choose an ensemble on development data")
     _add_sources(build)
     build.add_argument("--out", required=True, metavar="DIR", help="a new folder for the detector")
-    build.add_argument("--dev", metavar="PAIRS", help=_PAIRS)
+    build.add_argument("--dev", metavar="DATA", help=_LABELLED)
+    build.add_argument("--test", metavar="DATA", help="test data, whose sentences are kept out of the counts")
     build.add_argument("--variants", **variants, help="from 1 to 9 (default: all that the inputs allow)")
     build.add_argument(
-        "--rule", choices=["unseen", "smoothed"], help="default: the better on --dev, or unseen"
+        "--rule", choices=["unseen", "smoothed", "length"], help="default: the best on --dev, or unseen"
     )
     build.add_argument("--votes", type=int, help="flag when this many variants do, instead of searching")
     build.add_argument("--goal", choices=["accuracy", "f1"], default="accuracy", help="default: accuracy")
 
     compare = action("compare", _compare, "score each variant and the chosen ensembles on test data")
     compare.add_argument("model", help="a folder from `gec-hub ngram build`")
-    compare.add_argument("--test", required=True, metavar="PAIRS", help=_PAIRS)
+    compare.add_argument("--test", required=True, metavar="DATA", help=_LABELLED)
     compare.add_argument("--beside", action="append", default=[], metavar="MODEL", help="any other detector")
 
     curve = action("curve", _curve, "show accuracy against corpus size")
     _add_sources(curve)
-    curve.add_argument("--dev", required=True, metavar="PAIRS", help=_PAIRS)
-    curve.add_argument("--test", required=True, metavar="PAIRS", help=_PAIRS)
+    curve.add_argument("--dev", required=True, metavar="DATA", help=_LABELLED)
+    curve.add_argument("--test", required=True, metavar="DATA", help=_LABELLED)
     curve.add_argument("--variants", **variants, default=[5, 9], help="default: 5 9")
 
     for command in (build, compare, curve):
@@ -70,11 +72,12 @@ def _sources(args: argparse.Namespace) -> Any:
 
 
 def _build(args: argparse.Namespace) -> None:
-    from gec_hub.ngram_detection import build, read_labelled
+    from gec_hub.ngram_detection import build, open_labelled
 
-    dev = read_labelled(args.dev, "validation", args.data_dir) if args.dev else None
+    dev = open_labelled(args.dev, "validation", args.data_dir) if args.dev else None
+    test = open_labelled(args.test, "test", args.data_dir) if args.test else None
     options = {name: getattr(args, name) for name in ("variants", "rule", "votes", "goal")}
-    detector = build(_sources(args), args.out, dev, **options)
+    detector = build(_sources(args), args.out, dev, test, **options)
     if args.json:
         print_json(
             {"out": args.out, "variants": detector.variants, "rule": detector.rule}
@@ -84,41 +87,42 @@ def _build(args: argparse.Namespace) -> None:
         print(f"{args.out}: the rule is {detector.rule}, and a flag takes {detector.ensemble}")
 
 
-def _print_rows(args: argparse.Namespace, rows: Iterable[Any], sized: bool) -> None:
-    table = []
-    for rule, characters, result in rows:
-        if args.json:
-            print_json(result._replace(metadata={"rule": rule, "characters": characters}).to_dict())
-        figures = [percent(result.main.details[name]) for name in _FIGURES.values()]
-        table.append([*([f"{characters:,}"] if sized else []), rule, result.system, *figures])
+def _row_name(result: Result) -> str:
+    size = result.metadata["characters"]
+    return ", ".join(filter(None, [size and f"{size:,} characters", result.metadata["rule"], result.system]))
+
+
+def _print(args: argparse.Namespace, results: Sequence[Result]) -> None:
+    from gec_hub.evaluation.comparison import compare
+
     if not args.json:
-        print_table([*["Characters"] * sized, "Rule", "Detector", *_FIGURES], table)
-        print(result.main.signature)
+        return print_tables(
+            [compare([each._replace(system=_row_name(each)) for each in results], details=True)]
+        )
+    for result in results:
+        print_json(result.to_dict())
 
 
 def _compare(args: argparse.Namespace) -> None:
-    from gec_hub import systems
-    from gec_hub.ngram_detection import load, read_labelled
-    from gec_hub.ngram_detection.comparison import compare
-    from gec_hub.text import get_language
+    from gec_hub.evaluation import evaluate
+    from gec_hub.ngram_detection import load, open_labelled
+    from gec_hub.ngram_detection.ablation import parts
 
-    detector, test, others = load(args.model), read_labelled(args.test, "test", args.data_dir), {}
-    for name in args.beside:
-        other = systems.load(name)
-        lines = [" ".join(get_language("zh").split(text, other.unit)) for text in test.sentences]
-        others[name] = [bool(found.edits) for found in other.detect(lines, tokenized=True)]
-    _print_rows(args, compare(detector, test, others), sized=False)
+    detector, test = load(args.model), open_labelled(args.test, "test", args.data_dir)
+    others = evaluate({name: name for name in args.beside}, [test])
+    unruled = [each._replace(metadata={**each.metadata, "rule": "", "characters": None}) for each in others]
+    _print(args, [*parts(detector, test), *unruled])
 
 
 def _curve(args: argparse.Namespace) -> None:
-    from gec_hub.ngram_detection import read_labelled
-    from gec_hub.ngram_detection.comparison import curve
+    from gec_hub.ngram_detection import open_labelled
+    from gec_hub.ngram_detection.ablation import curve
 
     dev, test = (
-        read_labelled(args.dev, "validation", args.data_dir),
-        read_labelled(args.test, "test", args.data_dir),
+        open_labelled(args.dev, "validation", args.data_dir),
+        open_labelled(args.test, "test", args.data_dir),
     )
-    _print_rows(args, curve(_sources(args), dev, test, args.variants), sized=True)
+    _print(args, list(curve(_sources(args), dev, test, args.variants)))
 
 
 def _explain(args: argparse.Namespace) -> None:

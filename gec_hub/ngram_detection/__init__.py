@@ -3,19 +3,18 @@
 from gec_hub.ngram_detection.building import Sources, build
 from gec_hub.ngram_detection.detector import NgramDetector, load
 from gec_hub.ngram_detection.ensembles import Ensemble, search
-from gec_hub.ngram_detection.labelled import Labelled, corrected_side, read_labelled
+from gec_hub.ngram_detection.labelled import corrected_side, open_labelled
 from gec_hub.ngram_detection.variants import RULES, VARIANTS
 
 __all__ = [
     "RULES",
     "VARIANTS",
     "Ensemble",
-    "Labelled",
     "NgramDetector",
     "Sources",
     "build",
     "corrected_side",
     "load",
-    "read_labelled",
+    "open_labelled",
     "search",
 ]

@@ -7,18 +7,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gec_hub.core import InputError
+from gec_hub.corpora.overlap import HeldOut
 from gec_hub.formats.folders import new_folder
 from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.lm import NgramCounts, NgramModel
 from gec_hub.lm.encoder import sentences_of
 from gec_hub.ngram_detection.detector import MANIFEST, NgramDetector, check_ensemble, majority
-from gec_hub.ngram_detection.ensembles import best_threshold, choose
+from gec_hub.ngram_detection.ensembles import best_threshold, choose, logistic_weights
 from gec_hub.ngram_detection.evidence import Examiner
-from gec_hub.ngram_detection.labelled import Labelled
+from gec_hub.ngram_detection.labelled import wrong_in
 from gec_hub.ngram_detection.lexicons import copy_dictionary, copy_thesaurus
 from gec_hub.ngram_detection.script import normalise
 from gec_hub.ngram_detection.variants import RULES, VARIANTS
+from gec_hub.tasks.benchmark import Benchmark
 
 _log = logging.getLogger(__name__)
 
@@ -80,14 +84,24 @@ def _spool(lines: Callable[[], Iterable[str]], path: Path) -> Iterator[str]:
     return iter_lines(path)
 
 
-def _count(sources: Sources, variants: Sequence[int], examiner: Examiner, scratch: Path) -> int:
+def _counted(sentences: Iterable[str], held_out: HeldOut) -> Iterator[str]:
+    left_out = 0
+    for text in (normalise("".join(sentence.split())) for sentence in sentences):
+        if held_out.shares(text):
+            left_out += 1
+        else:
+            yield text
+    if left_out:
+        _log.info("Left out %s sentences that are in the development or test data", f"{left_out:,}")
+
+
+def _count(
+    sources: Sources, variants: Sequence[int], examiner: Examiner, held_out: HeldOut, scratch: Path
+) -> int:
     """Write each variant's tables, and return the number of characters in the main corpus."""
 
     def texts(added: bool) -> Iterator[str]:
-        return _spool(
-            lambda: (normalise("".join(text.split())) for text in sources.sentences(added)),
-            scratch / f"{added}",
-        )
+        return _spool(lambda: _counted(sources.sentences(added), held_out), scratch / f"{added}")
 
     def units(dictionary: str | None, added: bool) -> Iterator[str]:
         return _spool(
@@ -110,19 +124,24 @@ def _count(sources: Sources, variants: Sequence[int], examiner: Examiner, scratc
     return sum(map(len, texts(False)))
 
 
-def _tune(examiner: Examiner, variants: Sequence[int], dev: Labelled, goal: str) -> dict[str, Any]:
-    evidence = dict(zip(variants, examiner.examine(dev.sentences, variants), strict=True))
-    thresholds = {
-        number: best_threshold(found.mean_shortfalls, dev.wrong) for number, found in evidence.items()
+def _tune(examiner: Examiner, variants: Sequence[int], dev: Benchmark, goal: str) -> dict[str, Any]:
+    evidence, wrong = dict(zip(variants, examiner.examine(dev.sources, variants), strict=True)), wrong_in(dev)
+    fitted: dict[str, dict[int, Any]] = {
+        "unseen": dict.fromkeys(variants),
+        "smoothed": {n: best_threshold(found.mean_shortfalls, wrong) for n, found in evidence.items()},
+        "length": {n: logistic_weights(found.features, wrong) for n, found in evidence.items()},
     }
     best = {
-        "unseen": choose({number: found.votes(None) for number, found in evidence.items()}, dev.wrong),
-        "smoothed": choose({n: found.votes(thresholds[n]) for n, found in evidence.items()}, dev.wrong),
+        rule: choose({n: found.votes(rule, fitted[rule][n]) for n, found in evidence.items()}, wrong)
+        for rule in RULES
     }
+    lengths = np.array([len("".join(source.split())) for source in dev.sources])
     return {
         "rule": max(RULES, key=lambda rule: getattr(best[rule][goal], goal)),
         "ensembles": {rule: best[rule][goal].ensemble for rule in RULES},
-        "thresholds": thresholds,
+        "thresholds": fitted["smoothed"],
+        "weights": fitted["length"],
+        "long": best_threshold(lengths, wrong),
         "choices": {rule: {name: found.ensemble for name, found in best[rule].items()} for rule in RULES},
     }
 
@@ -130,7 +149,8 @@ def _tune(examiner: Examiner, variants: Sequence[int], dev: Labelled, goal: str)
 def build(
     sources: Sources,
     folder: StrPath,
-    dev: Labelled | None = None,
+    dev: Benchmark | None = None,
+    test: Benchmark | None = None,
     *,
     variants: Sequence[int] | None = None,
     rule: str | None = None,
@@ -140,25 +160,25 @@ def build(
     """Build `variants`, by default all that `sources` allow.
 
     `dev` chooses the thresholds, then the rule and the ensemble that are best by `goal` (accuracy or f1).
-    `rule` fixes the rule, and `votes` the ensemble: that many of all the variants.
+    `rule` fixes the rule, and `votes` the ensemble: that many of all the variants. No sentence of `dev`
+    or `test` is counted, and `test` has no other use here.
     """
     numbers = _variants(sources, variants)
     fixed = majority(numbers) if votes is None else majority(numbers)._replace(votes=votes)
     check_ensemble(fixed, numbers)
     if rule not in (None, *(RULES if dev else RULES[:1])):
-        raise InputError(
-            f"the rule must be unseen or, given --dev to set its thresholds, smoothed; not {rule}"
-        )
+        raise InputError(f"the rule must be unseen or, given --dev to fit it, smoothed or length; not {rule}")
     config: dict[str, Any] = {
         "rule": "unseen",
         "ensembles": {"unseen": fixed},
         "thresholds": {},
         "choices": {},
     }
+    unseen = [text for benchmark in (dev, test) if benchmark for text in benchmark.texts]
     with new_folder(folder) as partial, TemporaryDirectory(dir=partial) as scratch:
         _copy_lexicons(sources, partial)
         examiner = Examiner(partial)
-        characters = _count(sources, numbers, examiner, Path(scratch))
+        characters = _count(sources, numbers, examiner, HeldOut(map(normalise, unseen)), Path(scratch))
         config |= _tune(examiner, numbers, dev, goal) if dev else {}
         config["rule"] = rule or config["rule"]
         if votes is not None:

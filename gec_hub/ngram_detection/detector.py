@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,13 @@ class NgramDetector:
         try:
             self.variants: list[int] = config["variants"]
             self.characters: int = config["characters"]
-            self.thresholds = {int(number): float(value) for number, value in config["thresholds"].items()}
+            self._fitted: dict[str, dict[int, Any]] = {
+                "unseen": dict.fromkeys(self.variants),
+                "smoothed": {int(number): float(value) for number, value in config["thresholds"].items()},
+                "length": {int(number): list(own) for number, own in config.get("weights", {}).items()},
+            }
+            self.long: float | None = config.get("long")
+            """The characters above which length alone best flags a sentence of the development data."""
             self.choices = {
                 name: {goal: Ensemble(tuple(found[0]), found[1]) for goal, found in goals.items()}
                 for name, goals in config["choices"].items()
@@ -61,19 +67,18 @@ class NgramDetector:
         check_ensemble(self.ensemble, self.variants)
         self._examiner = Examiner(Path(folder))
 
-    def _threshold(self, number: int, rule: str) -> float | None:
-        return self.thresholds[number] if rule == "smoothed" else None
-
     def votes(self, texts: Sequence[str]) -> dict[str, dict[int, np.ndarray]]:
         """Which sentences each variant flags, by rule."""
-        rules = RULES if self.thresholds else RULES[:1]
+        rules = [rule for rule in RULES if self._fitted[rule]]
         found: dict[str, dict[int, list[np.ndarray]]] = {rule: {} for rule in rules}
         for batch in batched(texts, BATCH):
             for number, evidence in zip(
                 self.variants, self._examiner.examine(batch, self.variants), strict=True
             ):
                 for rule in rules:
-                    found[rule].setdefault(number, []).append(evidence.votes(self._threshold(number, rule)))
+                    found[rule].setdefault(number, []).append(
+                        evidence.votes(rule, self._fitted[rule][number])
+                    )
         return {rule: {n: np.concatenate(parts) for n, parts in found[rule].items()} for rule in rules}
 
     def _marks(self, texts: Sequence[str]) -> Iterator[np.ndarray]:
@@ -82,8 +87,8 @@ class NgramDetector:
         offsets = offsets_of([len(text) for text in texts])
         marks, votes = np.zeros(offsets[-1], np.int64), {}
         for number, evidence in zip(members, self._examiner.examine(texts, members), strict=True):
-            threshold = self._threshold(number, self.rule)
-            suspects, votes[number] = evidence.suspects(threshold), evidence.votes(threshold)
+            how = self.rule, self._fitted[self.rule][number]
+            suspects, votes[number] = evidence.suspects(*how), evidence.votes(*how)
             opened, closed = (np.bincount(side[suspects], minlength=len(marks) + 1) for side in evidence[1:3])
             marks += np.cumsum(opened - closed)[:-1] > 0
         marks *= np.repeat(self.ensemble.flags(votes), np.diff(offsets))
@@ -110,7 +115,10 @@ class NgramDetector:
         """Each member's vote on a sentence, and its n-grams with their counts, as in the paper's table 1."""
         text, members = "".join(text.split()), self.ensemble.members
         return {
-            number: (bool(found.votes(self._threshold(number, self.rule))[0]), _ngrams(text, number, found))
+            number: (
+                bool(found.votes(self.rule, self._fitted[self.rule][number])[0]),
+                _ngrams(text, number, found),
+            )
             for number, found in zip(members, self._examiner.examine([text], members), strict=True)
         }
 

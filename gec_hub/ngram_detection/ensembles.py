@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+_NEWTON_STEPS = 20
+
 
 class Ensemble(NamedTuple):
     """A sentence is flagged when at least `votes` of the variants in `members` flag it."""
@@ -68,3 +70,13 @@ def best_threshold(values: np.ndarray, wrong: np.ndarray) -> float:
     gains = np.cumsum(np.bincount(ranks, weights=np.where(wrong, -1, 1)))
     best = int(gains.argmax())
     return float(distinct[best : best + 2].mean())
+
+
+def logistic_weights(features: np.ndarray, wrong: np.ndarray) -> list[float]:
+    """Logistic regression by Newton's method. A unit ridge keeps the weights finite on a small set."""
+    weights, ridge = np.zeros(features.shape[1]), np.eye(features.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(-features @ weights))
+        curvature = (features.T * chances * (1 - chances)) @ features + ridge
+        weights -= np.linalg.solve(curvature, features.T @ (chances - wrong) + weights)
+    return weights.tolist()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,16 +34,26 @@ class Evidence(NamedTuple):
     def mean_shortfalls(self) -> np.ndarray:
         return self.scores.per_line(self.shortfalls) / self.scores.lengths
 
-    def suspects(self, threshold: float | None) -> np.ndarray:
-        """The n-grams to flag: the unseen ones or, given a threshold, the worst in each sentence above it."""
-        if threshold is None:
+    @property
+    def features(self) -> np.ndarray:
+        """For each sentence: 1, and the logs of its characters, unseen n-grams and total shortfall."""
+        characters = np.diff(self.ends[self.scores.offsets[1:] - 1], prepend=0)
+        sums = self.scores.per_line(self.counts == 0), self.scores.per_line(self.shortfalls)
+        return np.column_stack([np.ones(len(characters)), *map(np.log1p, (characters, *sums))])
+
+    def suspects(self, rule: str, fitted: Any) -> np.ndarray:
+        """The n-grams to flag: the unseen ones, or the worst of each sentence that the rule finds wrong.
+
+        `fitted` is the threshold of the rule `smoothed`, and the features' weights for `length`.
+        """
+        if rule == "unseen":
             return self.counts == 0
-        worst = self.scores.per_line(self.shortfalls, np.maximum)
-        bars = np.where(self.mean_shortfalls > threshold, worst / 2, np.inf)
+        wrong = self.mean_shortfalls > fitted if rule == "smoothed" else self.features @ np.array(fitted) > 0
+        bars = np.where(wrong, self.scores.per_line(self.shortfalls, np.maximum) / 2, np.inf)
         return (self.shortfalls > np.repeat(bars, self.scores.lengths)) & (self.ends > self.starts)
 
-    def votes(self, threshold: float | None) -> np.ndarray:
-        return self.scores.per_line(self.suspects(threshold)) > 0
+    def votes(self, rule: str, fitted: Any) -> np.ndarray:
+        return self.scores.per_line(self.suspects(rule, fitted)) > 0
 
 
 class Examiner:

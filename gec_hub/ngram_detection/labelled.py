@@ -1,48 +1,41 @@
 """Learner corpora as clean text to count, and as sentences to tune and test on."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from gec_hub import corpora
-from gec_hub.core import Example, InputError
+from gec_hub.core import InputError
 from gec_hub.formats.lines import StrPath
+from gec_hub.tasks import TASKS
+from gec_hub.tasks.benchmark import Benchmark
+from gec_hub.tasks.naming import open_benchmark, read_annotated, short_name
+from gec_hub.tasks.pairs import as_correct, correction, is_wrong
 
-
-class Labelled(NamedTuple):
-    sentences: list[str]
-    wrong: np.ndarray
-
-
-def _versions(example: Example) -> tuple[bool, str | None]:
-    """Whether the source is wrong, and its first correction unless that leaves a flagged error in."""
-    edits = example.references[0].edits
-    if any(edit.replacement is None for edit in edits or ()):
-        return True, None
-    text = example.corrected(example.references[0])
-    changed = "".join(text.split()) != "".join(example.source.split())
-    return bool(edits) or changed, text if text.strip() else None
-
-
-def _annotated(name: StrPath, split: str, data_dir: StrPath | None) -> Iterator[Example]:
-    return (example for example in corpora.read(name, None, split, data_dir) if example.references)
+_METRIC = "sentence_detection"
 
 
 def corrected_side(name: StrPath, data_dir: StrPath | None = None) -> Iterator[str]:
     """The corrected sentences of a corpus's training split, or of a file of pairs."""
-    return filter(None, (_versions(example)[1] for example in _annotated(name, "train", data_dir)))
+    return filter(None, map(correction, read_annotated(str(name), data_dir, usual="train")))
 
 
-def read_labelled(name: StrPath, split: str, data_dir: StrPath | None = None) -> Labelled:
-    """The wrong sentences of a corpus's split or of a file of pairs, and their corrections as right ones."""
-    sources, corrections = [], []
-    for example in _annotated(name, split, data_dir):
-        wrong, correction = _versions(example)
-        if wrong:
-            sources.append(example.source)
-            corrections += [correction] if correction else []
-    if not corrections:
-        raise InputError("no sentence here has a correction; give wrong sentences with theirs", name)
-    sentences = sources + corrections
-    return Labelled(sentences, np.arange(len(sentences)) < len(sources))
+def open_labelled(name: StrPath, usual: str, data_dir: StrPath | None = None) -> Benchmark:
+    """Learners' sentences as they come, right and wrong. `usual` is the split of a corpus named without one.
+
+    Where every sentence is wrong, their corrections serve as the right ones.
+    """
+    if name in TASKS:
+        return open_benchmark(str(name), data_dir, [_METRIC])
+    examples = read_annotated(str(name), data_dir, usual=usual)
+    if all(is_wrong(example, example.references[0]) for example in examples):
+        examples += [as_correct(example, text) for example in examples if (text := correction(example))]
+    benchmark = Benchmark.from_examples(short_name(str(name)), examples, {_METRIC: {}})
+    if len(set(wrong_in(benchmark))) < 2:
+        raise InputError(
+            "this needs both right and wrong sentences, or wrong ones with their corrections", name
+        )
+    return benchmark
+
+
+def wrong_in(benchmark: Benchmark) -> np.ndarray:
+    return np.array(benchmark.scorer.gold.flags)

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from gec_hub.core import InputError
-from gec_hub.formats.lines import StrPath, iter_lines, open_binary
+from gec_hub.formats.lines import StrPath, iter_lines
 from gec_hub.ngram_detection.script import normalise
 
 _CILIN = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])(.*)")
@@ -35,20 +35,12 @@ def copy_dictionary(path: StrPath, target: Path) -> None:
 
 
 def copy_thesaurus(path: StrPath, target: Path) -> None:
-    """Cilin as it is distributed, in GBK, or in UTF-8. Only `=` lines list synonyms."""
-    with open_binary(path) as stream:
-        data = stream.read()
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("gb18030", errors="replace")
+    """Only the `=` lines of Cilin list synonyms."""
     groups = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(iter_lines(path), 1):
         match = _CILIN.fullmatch(line.strip())
         if line.strip() and not match:
-            raise InputError(
-                "expected Cilin's format, as in `Aa01A02= 人类 生人`, in GBK or UTF-8", path, number
-            )
+            raise InputError("expected Cilin's format, as in `Aa01A02= 人类 生人`", path, number)
         if match and match[1] == "=":
             groups.append(" ".join(normalise(match[2]).split()) + "\n")
     if not groups:

@@ -1,9 +1,10 @@
-"""The nine detectors of the paper's table 3, and the two rules by which each can flag a sentence."""
+"""The nine detectors of the paper's table 3, and the rules by which each can flag a sentence."""
 
 from typing import NamedTuple
 
-RULES = ("unseen", "smoothed")
-"""`unseen`: some n-gram has a count of zero. `smoothed`: the mean shortfall is above a threshold."""
+RULES = ("unseen", "smoothed", "length")
+"""`unseen`: some n-gram has a count of zero. `smoothed`: the mean shortfall is above a threshold.
+`length`: an error is likelier than not, given the sentence's length, its unseen n-grams and its shortfall."""
 
 
 class Variant(NamedTuple):

@@ -19,6 +19,7 @@ validation:
     threshold: [0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6]
 test:
   - {corpus: tocfl, split: test, keep: wrong, corrected: true, metrics: {sentence_detection: {}, detection: {}}}
+  - {task: tocfl-detection}
 card:
   summary: Chinese BERT adapted to detect errors in learners' Chinese, trained on TOCFL.
   limits:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import gec_hub
 from gec_hub.core import Detector, InputError
-from gec_hub.ngram_detection import Sources, build, load, read_labelled
+from gec_hub.ngram_detection import Sources, build, load, open_labelled
 from gec_hub.ngram_detection.script import normalise
 
 WORDS = "我 觉得 今天 很 热 冷 高兴 开心 喜欢 学习 中文 来 了 去 在 老师 难过"
@@ -17,8 +17,8 @@ FILES = {
     + "小明\tnr\t100\n小红\tnr\t100\n北京\tns\t100\n上海\tns\t100\n",
     "corpus.txt": "我觉得今天很热。我很高兴。\n我喜歡學習中文。小明来了。我去北京。\n",
     "added.txt": "今天很冷。\n",
-    "pairs.tsv": "source\ttarget\n我今天很热觉得。\t我觉得今天很热。\n我高兴很。\t我很高兴。\n"
-    "我中文学习喜欢。\t我喜欢学习中文。\n我很高兴。\t我很高兴。\n",
+    "pairs.tsv": "source\ttarget\n我今天很热觉得。\t觉得今天很热。\n我高兴很。\t很高兴。\n"
+    "我中文学习喜欢。\t喜欢学习中文。\n",
 }
 CILIN = "Ga01A01= 高兴 开心\r\nGa01B01# 高兴 难过\r\n"
 
@@ -37,7 +37,7 @@ def folder(files, tmp_path_factory):
     lexicons = [files / name for name in ("small.txt", "large.txt", "cilin.txt")]
     sources = Sources([files / "corpus.txt"], (), [files / "added.txt"], *lexicons)
     folder = tmp_path_factory.mktemp("detector")
-    build(sources, folder, read_labelled(files / "pairs.tsv", "validation"), rule="unseen")
+    build(sources, folder, open_labelled(files / "pairs.tsv", "validation"), rule="unseen")
     return folder
 
 
@@ -95,22 +95,44 @@ def test_compare_reports_variants_choices_baseline_and_others(cli, files, folder
     run = cli("ngram", "compare", folder, "--test", files / "pairs.tsv", "--beside", folder, "--json")
     rows = {(r["metadata"]["rule"], r["system"]): r["scores"] for r in map(json.loads, run.out.splitlines())}
     accuracy = {key: scores["sentence_detection"]["accuracy"] for key, scores in rows.items()}
-    assert len(rows) == 2 * (9 + 3) + 2
+    assert len(rows) == 3 * (9 + 3) + 3
     assert accuracy["", "flag everything"] == 0.5
     assert accuracy["unseen", "9 character trigrams"] == accuracy["", str(folder)] == 1
+
+
+def test_sentences_are_taken_as_they_come(write):
+    rows = "source\ttarget\n我高兴很。\t我很高兴。\n我来了。\t我来了。\n你来了。\t你来了。\n"
+    assert open_labelled(write("essay.tsv", rows), "test").sources == ["我高兴很。", "我来了。", "你来了。"]
+
+
+def test_no_development_or_test_sentence_is_counted(files, write, tmp_path):
+    test = open_labelled(write("test.tsv", "source\ttarget\n我喜歡中文學習。\t我喜欢学习中文。\n"), "test")
+    detector = build(Sources([files / "corpus.txt"]), tmp_path / "out", None, test, variants=[9])
+    assert detector.votes(["我喜欢学习中文。", "我很高兴。"])["unseen"][9].tolist() == [True, False]
+
+
+def test_the_length_rule_weighs_length_with_the_ngrams(files, write, tmp_path):
+    """Every sentence has an odd n-gram here, and only the long ones are wrong."""
+    short, long = "我热很{}。", "我觉得今天热很{}，小明喜欢去北京学习中文。"
+    rows = [f"{short}\t{short}\n{long}\t{long[:-1]}了。\n".replace("{}", str(number)) for number in range(30)]
+    dev = open_labelled(write("dev.tsv", "source\ttarget\n" + "".join(rows)), "validation")
+    detector = build(Sources([files / "corpus.txt"]), tmp_path / "out", dev, variants=[9], rule="length")
+    texts = [short.format(99), long.format(99)]
+    assert detector.votes(texts)["unseen"][9].tolist() == [True, True]
+    assert list(map(bool, detector.detect(texts))) == [False, True] and 7 < detector.long < 20
 
 
 def test_the_curve_grows_to_the_whole_corpus(cli, files):
     pairs = files / "pairs.tsv"
     options = "--corpus", files / "corpus.txt", "--dev", pairs, "--test", pairs, "--variants", 9, "--json"
     rows = [json.loads(line) for line in cli("ngram", "curve", *options).out.splitlines()]
-    assert [row["metadata"]["characters"] for row in rows[::2]] == [8, 8, 13, 31]
+    assert [row["metadata"]["characters"] for row in rows[::3]] == [8, 8, 13, 31]
 
 
 def test_essays_alone_make_a_detector(cli, files, tmp_path):
     run = cli("ngram", "build", "--essays", files / "pairs.tsv", "--variants", 9, "--out", tmp_path, "--json")
     assert json.loads(run.out)["members"] == [9]
-    assert list(map(bool, load(tmp_path).detect(["我很高兴。", "我高兴很。"]))) == [False, True]
+    assert list(map(bool, load(tmp_path).detect(["很高兴。", "高兴很。"]))) == [False, True]
     with pytest.raises(InputError, match="--dev"):
         load(tmp_path, rule="smoothed")
 
