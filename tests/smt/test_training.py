@@ -46,22 +46,31 @@ def scores(cli, data, *systems):
     return {(row["system"], row["metadata"]["spelling"]): row["scores"]["m2"]["value"] for row in rows}
 
 
-def test_every_method_learns_to_correct_held_out_sentences(cli, data, forward, make_pairs, write):
-    # An error generator learns only errors that are commoner than the right form.
-    faulty = make_pairs(1500, 5, rate=0.8)
-    backward = ["--method", "backward", "--set", "iterations=2"]
-    backward += ["--translated", write("faulty.txt", "\n".join(source for source, _ in faulty[40:]))]
-    backward += ["--tune", write("faulty.tsv", "\n".join(map("\t".join, faulty[:40])))]
-    assert cli(*training(data, data / "backward", *backward)).status == 0
+def test_forward_and_supervised_systems_correct_held_out_sentences(cli, data, forward):
     supervised = ["--method", "supervised", "--pairs", data / "pairs.tsv", "--metric", "gleu"]
     assert cli(*training(data, data / "supervised", *supervised, "--lm-text", data / "clean.txt")).status == 0
-    found = scores(cli, data, forward, data / "backward", f"pairs={data / 'supervised'}")
+    found = scores(cli, data, forward, f"pairs={data / 'supervised'}")
     assert found.pop(("No edit", False)) == found.pop(("Spell checker", True)) == 0
-    names = ["forward, iteration 0", "forward, iteration 1", "backward, iteration 1", "backward, iteration 2"]
-    assert list(found) == [(name, spelling) for name in (*names, "pairs") for spelling in (True, False)]
     # A CPU's rounding acts as a seed does. Each floor is under the worst of ten seeds.
-    floors = dict(zip((*names, "pairs"), (0.45, 0.45, 0.25, 0.1, 0.9), strict=True))
+    floors = {"forward, iteration 0": 0.45, "forward, iteration 1": 0.45, "pairs": 0.9}
+    assert list(found) == [(name, spelling) for name in floors for spelling in (True, False)]
     assert all(value > floors[name] for (name, _), value in found.items()), str(found)
+
+
+def test_backward_refinement_learns_from_the_errors_in_its_translations(cli, data, make_pairs, write):
+    """The baseline has the same clean text, tuning set and seed, but its translations have no errors."""
+    # An error generator learns only errors that are commoner than the right form.
+    pairs = make_pairs(1500, 5, rate=0.8)
+    options = ["--method", "backward", "--set", "iterations=2"]
+    options += ["--tune", write("faulty.tsv", "\n".join(map("\t".join, pairs[:40])))]
+    for side, name in enumerate(["backward", "baseline"]):
+        translated = write(f"{name}.txt", "\n".join(pair[side] for pair in pairs[40:]))
+        assert cli(*training(data, data / name, *options, "--translated", translated)).status == 0
+    found = scores(cli, data, data / "backward", data / "baseline")
+    ours, baseline = (
+        [found[f"{name}, iteration {n}", False] for n in (1, 2)] for name in ("backward", "baseline")
+    )
+    assert ours[0] > max(baseline) + 0.25 and ours[1] > max(baseline) + 0.1, str(found)
 
 
 def test_the_table_has_a_column_for_each_figure(cli, data, forward):
@@ -96,6 +105,7 @@ def test_a_saved_system_corrects_documents_after_its_spell_checker(cli, forward,
     )
     card = ModelCard.load(folder / "README.md")
     assert card.data.eval_results[0].dataset_name == "tune.tsv, iteration 0"
+    assert json.loads((folder / "training.json").read_text())["data"][0]["left_out"] > 0
     assert "translated.txt" in card.text and str(forward.parent) not in card.content
 
 
