@@ -60,7 +60,9 @@ def named_systems(given: Sequence[str]) -> dict[str, str]:
 
     named: dict[str, str] = {}
     for argument in given:
-        name, _, system = ("", "", argument) if Path(argument).exists() else argument.rpartition("=")
+        name, _, system = argument.partition("=")
+        if not system or "://" in name or Path(argument).exists():
+            name, system = "", argument
         if (name := name or name_of(system.partition(",")[0])) in named:
             raise InputError(f"two systems are called {name}; tell them apart with NAME=SYSTEM")
         named[name] = system

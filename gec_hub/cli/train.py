@@ -82,13 +82,9 @@ def _recipe(args: argparse.Namespace) -> "Recipe":
         return load_recipe(args.recipe, args.set)
     from gec_hub.training.adapting import adaptation
 
-    language = options.pop("language", None)
-    recipe = make_recipe(
+    return make_recipe(
         adaptation(args.start, args.pairs, args.out or "adapted", args.data_dir, options), args.set
     )
-    if language not in (None, recipe.language):
-        raise InputError(f"{args.start} is a model for {recipe.language}, not {language}; choose another")
-    return recipe
 
 
 def _print_results(results: Sequence[Result]) -> None:

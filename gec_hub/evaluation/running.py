@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, overload
+from typing import TypeVar, cast, overload
+from urllib.parse import urlsplit
 
 from gec_hub import systems as known_systems
 from gec_hub.core import Corrector, Detector, Edit, InputError, Result, Unit
@@ -18,6 +19,7 @@ from gec_hub.tasks.naming import open_benchmark, short_name
 System = StrPath | Proofreader | Corrector | Detector
 """A name, folder or Hub id that `gec_hub.load` opens, what it returns, or any Corrector or Detector."""
 Data = StrPath | Benchmark
+_Item = TypeVar("_Item")
 
 NO_EDIT = "No edit"
 RESULT_SUFFIX = ".result.json"
@@ -45,7 +47,7 @@ def evaluate(  # type: ignore[overload-overlap]
     raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
-    **options: Any,
+    **options: object,
 ) -> Result: ...
 @overload
 def evaluate(
@@ -57,18 +59,18 @@ def evaluate(
     raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
-    **options: Any,
+    **options: object,
 ) -> list[Result]: ...
 def evaluate(
-    system: Any,
-    task: Any,
+    system: System | Sequence[System] | Mapping[str, System],
+    task: Data | Sequence[Data],
     *,
     metric: str | Sequence[str] = (),
     data_dir: StrPath | None = None,
     raw: bool | None = None,
     bootstrap: int = 0,
     out: StrPath | None = None,
-    **options: Any,
+    **options: object,
 ) -> Result | list[Result]:
     """Run correctors or detectors on benchmarks, and score them.
 
@@ -91,7 +93,7 @@ def evaluate(
     metrics = [metric] if isinstance(metric, str) else metric
     benchmarks = [
         data if isinstance(data, Benchmark) else open_benchmark(str(data), data_dir, metrics, raw)
-        for data in (task if _is_several(task) else [task])
+        for data in _listed(task)
     ]
     named = _named(system)
     results = [
@@ -106,10 +108,14 @@ def _is_several(given: object) -> bool:
     return isinstance(given, Sequence | Mapping) and not isinstance(given, str)
 
 
-def _named(given: Any) -> Mapping[str, System]:
+def _listed(given: _Item | Sequence[_Item]) -> Sequence[_Item]:
+    return cast(Sequence[_Item], given if _is_several(given) else [given])
+
+
+def _named(given: System | Sequence[System] | Mapping[str, System]) -> Mapping[str, System]:
     if isinstance(given, Mapping):
         return given
-    listed = given if _is_several(given) else [given]
+    listed: Sequence[System] = _listed(given)
     names = list(map(name_of, listed))
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"two systems are called {repeated[0]}; give each a name of its own")
@@ -117,12 +123,14 @@ def _named(given: Any) -> Mapping[str, System]:
 
 
 def name_of(system: System) -> str:
+    if isinstance(system, str) and (address := urlsplit(system)).scheme in ("http", "https"):
+        return address.fragment or address.hostname or address.scheme
     if isinstance(system, str | PathLike):
         return short_name(str(Path(system).resolve()))
     return type(system.system if isinstance(system, Proofreader) else system).__name__
 
 
-def _open(system: System, options: Mapping[str, Any]) -> Corrector | Detector:
+def _open(system: System, options: Mapping[str, object]) -> Corrector | Detector:
     if isinstance(system, str | PathLike):
         return known_systems.load(system, **options).system
     if options:

@@ -71,6 +71,14 @@ def _continued(kind: type[Family], recipe: Recipe) -> tuple[Family, Any]:
     return _adapted(kind(model, tokenizer), recipe)
 
 
+def fit(family: Family, data: RunData) -> None:
+    """Fit what the family fits on development pairs, once its network is trained."""
+    if data.fitted:
+        family.model.eval()
+        with torch.no_grad():
+            family.fit([own.draw(index, f"fit {index}") for own in data.fitted for index in range(len(own))])
+
+
 def save(family: Family, network: Any, recipe: Recipe, folder: Path) -> None:
     """An adapter is saved alone only if its base is still the published one."""
     config = family.model.config

@@ -1,7 +1,8 @@
 """All that a run reads: its validation and test sets, and then the rest without their sentences."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 from gec_hub.corpora.overlap import HeldOut
 from gec_hub.formats.lines import StrPath
@@ -13,8 +14,8 @@ from gec_hub.training.tuning import Criterion
 logger = logging.getLogger(__name__)
 
 
-def _held_out(sets: Sequence[Criterion]) -> HeldOut:
-    return HeldOut(text for each in sets for text in each.benchmark.texts)
+def _held_out(sets: Sequence[Criterion], more: Iterable[str] = ()) -> HeldOut:
+    return HeldOut(chain(more, *(each.benchmark.texts for each in sets)))
 
 
 def drops(source: Source) -> bool:
@@ -36,7 +37,10 @@ class RunData:
         self._choosing = [*self.validation, *(each for sets in self.named.values() for each in sets)]
         for each in (*self._choosing, *self.tests):
             each.benchmark.check("this family", corrects)
-        held_out = _held_out([*self._choosing, *self.tests])
+        fit, tested = recipe.ngrams.fit if recipe.ngrams else [], _held_out(self.tests)
+        self.fitted = [reader.pairs(source, tested) for source in fit]
+        fitted_on = (" ".join(side) for own in self.fitted for pair in own.pairs for side in pair[:2])
+        held_out = _held_out([*self._choosing, *self.tests], fitted_on)
         self.streams = [
             Stream(
                 stage, [reader.pairs(source, held_out, drops(source)) for source in stage.data], recipe.seed
@@ -52,10 +56,9 @@ class RunData:
         for stream in self.streams:
             for source, pairs in zip(stream.stage.data, stream.sources, strict=True):
                 yield stream.stage.name, source, pairs
-        for counted, pairs in zip(
-            self._recipe.ngrams.data if self._recipe.ngrams else (), self.counted, strict=True
-        ):
-            yield "n-grams", counted, pairs
+        if ngrams := self._recipe.ngrams:
+            yield from zip(repeat("n-grams"), ngrams.data, self.counted)
+            yield from zip(repeat("n-gram weights"), ngrams.fit, self.fitted)
 
     def digest(self) -> str:
         return " ".join(pairs.digest for _, _, pairs in self.uses())

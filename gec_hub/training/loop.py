@@ -5,7 +5,7 @@ import math
 import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,13 @@ from gec_hub.models.family import Family, Row
 from gec_hub.training import checkpoint
 from gec_hub.training.checkpoint import Progress, StageProgress, Tensors
 from gec_hub.training.hardware import Cores
-from gec_hub.training.parameters import frozen_in_bf16, make_optimizer, rate_factor, trainable
+from gec_hub.training.parameters import (
+    eager_attention,
+    frozen_in_bf16,
+    make_optimizer,
+    rate_factor,
+    trainable,
+)
 from gec_hub.training.recipe import Stage
 from gec_hub.training.reporting import Meter
 from gec_hub.training.stream import Stream
@@ -59,10 +65,8 @@ class Loop:
         """Train the stages in turn, from the checkpoint if there is one. `data` is their data's digest."""
         self.progress, saved = self._resume(data)
         self.cpu_origin = time.process_time() - self.progress.cpu_seconds
-        # On a GPU, rounding is cheap and the memory for a second copy is not.
-        in_bf16 = self.accelerator.mixed_precision == "bf16" and self.accelerator.device.type == "cpu"
         for stream in streams[self.progress.stage :]:
-            with frozen_in_bf16(self.family.model) if in_bf16 else nullcontext():
+            with self._shortcuts():
                 self._stage(stream, saved.pop("optimizer", {}))
             self._load(self.best)
             self.best, self.progress.stage, self.progress.within = (
@@ -72,6 +76,15 @@ class Loop:
             )
             self._save()
         return self.progress
+
+    def _shortcuts(self) -> ExitStack:
+        """What speeds up bf16 on a CPU. Families that decode make attention masks for their own kernel."""
+        stack = ExitStack()
+        if self.accelerator.mixed_precision == "bf16" and self.accelerator.device.type == "cpu":
+            stack.enter_context(frozen_in_bf16(self.family.model))
+            if not self.family.decodes:
+                stack.enter_context(eager_attention(self.family.model))
+        return stack
 
     def _stage(self, stream: Stream, optimizer_state: Tensors) -> None:
         stage, now = stream.stage, self.progress.within

@@ -7,6 +7,8 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
+from transformers import PreTrainedModel
+from transformers.pytorch_utils import Conv1D
 
 from gec_hub.core import InputError
 from gec_hub.models.pretrained import GecModel
@@ -41,7 +43,7 @@ def add_lora(model: GecModel, lora: Lora) -> Any:
     targets = [
         name
         for name, module in model.named_modules()
-        if isinstance(module, torch.nn.Linear)
+        if isinstance(module, torch.nn.Linear | Conv1D)  # GPT-2 has these for linear layers.
         and module.weight.requires_grad
         and module.weight not in embeddings
         and not _in_head(name, model)
@@ -54,6 +56,7 @@ def add_lora(model: GecModel, lora: Lora) -> Any:
         lora_alpha=lora.alpha,
         lora_dropout=lora.dropout,
         target_modules=targets,
+        fan_in_fan_out=isinstance(model.get_submodule(targets[0]), Conv1D),
         modules_to_save=list(model.head_modules),
     )
     return get_peft_model(model, config)
@@ -75,6 +78,23 @@ def frozen_in_bf16(model: torch.nn.Module) -> Iterator[None]:
     finally:
         for layer, weight in exact.items():
             layer.weight = weight
+
+
+@contextmanager
+def eager_attention(model: GecModel) -> Iterator[None]:
+    """On a CPU in bf16, the fused attention's backward pass takes three times as long as the plain one's."""
+    fused = [
+        part
+        for part in model.children()
+        if isinstance(part, PreTrainedModel) and part.config._attn_implementation == "sdpa"
+    ]
+    for part in fused:
+        part.set_attn_implementation("eager")
+    try:
+        yield
+    finally:
+        for part in fused:
+            part.set_attn_implementation("sdpa")
 
 
 def make_optimizer(model: GecModel, schedule: Schedule) -> torch.optim.Optimizer:

@@ -193,6 +193,8 @@ class Ngrams(Section):
     data: list[Source] = Field(min_length=1)
     most: PositiveInt = 3_000_000
     """Each takes four bytes."""
+    fit: list[Source] = Field(default=[], exclude_if=lambda sources: not sources)
+    """Development pairs on which the finished model weighs its edits against the counts."""
 
 
 class Setting(Section):

@@ -24,6 +24,7 @@ from gec_hub.training.hardware import accelerated, describe
 from gec_hub.training.loop import Loop
 from gec_hub.training.parameters import trainable
 from gec_hub.training.recipe import Recipe
+from gec_hub.training.recipe_files import load_recipe
 from gec_hub.training.record import write_record
 from gec_hub.training.tuning import choose
 
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def train(
-    recipe: Recipe,
+    recipe: StrPath | Recipe,
     out: StrPath,
     data_dir: StrPath | None = None,
     *,
@@ -39,7 +40,20 @@ def train(
     trackers: Sequence[str] = (),
     checkpoint_minutes: float = 5.0,
 ) -> list[Result]:
-    """Train into `out`, or go on with the unfinished run there. Returns the validation and test results."""
+    """Train a model, or go on with the unfinished run in `out`.
+
+    Args:
+        recipe: A shipped recipe's name, the path of a YAML file, or a `Recipe`.
+        out: The folder for the run, which becomes the model.
+        data_dir: A folder above the corpora and the recipe's relative paths. The default is `$GEC_HUB_DATA`.
+        overwrite: Start again in a folder that holds a run. The old model stays until the new one is ready.
+        trackers: Accelerate trackers to log to, such as `tensorboard`.
+        checkpoint_minutes: The time between checkpoints.
+
+    Returns:
+        The validation and test results. In a launch of several processes, only the first gets them.
+    """
+    recipe = recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
     kind, folder = get_family(recipe.family), RunFolder(Path(out))
     options = (
         None if recipe.start_from else validated(kind.options_class, recipe.model, recipe.name, ["model"])
@@ -75,6 +89,7 @@ def _finish(loop: Loop, recipe: Recipe, data: RunData, folder: RunFolder) -> lis
     """Tuning and testing use the saved files, so the figures are those that users will get."""
     accelerator, family = loop.accelerator, loop.family
     parameters = sum(parameter.numel() for parameter in loop.parameters.values())
+    building.fit(family, data)
     if accelerator.is_main_process:
         network = accelerator.unwrap_model(loop.network, keep_fp32_wrapper=False)
         building.save(family, network, recipe, folder.staging)

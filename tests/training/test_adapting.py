@@ -44,6 +44,17 @@ def test_an_adapter_stays_one_and_gets_better_on_pairs_it_has_not_seen(cli, adap
     assert rows[1].startswith(f"before ({adapter.name})") and rows[2].startswith("after (mine)")
 
 
+def test_a_stock_model_gets_an_adapter(cli, toy, write, tmp_path):
+    stock = write("t5/config.json", json.dumps({"model_type": "t5", "is_encoder_decoder": True})).parent
+    recipe = json.loads(cli("train", "--from", stock, "--pairs", toy / "train.tsv", "--show", "--json").out)
+    assert (recipe["family"], recipe["language"], recipe["model"]) == (
+        "seq2seq",
+        "en",
+        {"checkpoint": str(stock)},
+    )
+    assert recipe["lora"] and not recipe["start_from"]
+
+
 def test_what_cannot_be_adapted_is_named(cli, adapter, toy, write, tmp_path):
     few, pairs, out = (
         write("few.tsv", "source\ttarget\nhe go home\the goes home\n"),

@@ -274,3 +274,13 @@ def test_threads_follow_the_free_cores(monkeypatch):
         cores.adjust()
         fixed.adjust()
     assert threads == [2, 1, 1, 2] and cores.most_used == 2
+
+
+@pytest.mark.parametrize("family", ["tagger", "encoder-detector"])
+def test_bf16_gives_nearly_the_losses_of_fp32(make_recipe, tmp_path, family):
+    for precision in ("fp32", "bf16"):
+        recipe = make_recipe(
+            {"steps": 2, "validations": 1}, family=family, lora={}, precision=precision, test=[]
+        )
+        train(recipe, tmp_path / precision)
+    assert losses(tmp_path / "bf16") == pytest.approx(losses(tmp_path / "fp32"), rel=0.02)
