@@ -1,7 +1,7 @@
 """Holds every verb to the rule for writing files, before it starts work.
 
-An argument with `type=OutputFile` names a file to write. Any other argument called `out` names a folder.
-Every other argument that names a file is an input.
+An argument with `type=OutputFile` names a file to write. Any other that is called `out`, `folder` or `stages`
+names a folder. Every other argument that names a file is an input.
 """
 
 import argparse
@@ -12,6 +12,8 @@ from gec_hub.core import InputError
 from gec_hub.formats.atomic import check_folder_name
 from gec_hub.formats.inputs import reading
 from gec_hub.formats.outputs import check_output, reserving_stdout
+
+_FOLDERS = ("out", "folder", "stages")
 
 
 class OutputFile(str):
@@ -37,7 +39,7 @@ def guarded(args: argparse.Namespace) -> Iterator[None]:
             if files.count(name) > 1:
                 raise InputError("two results would be written here; give each its own name", name)
         for dest, name in others:
-            if dest == "out":
+            if dest in _FOLDERS:
                 check_folder_name(name)
         with reserving_stdout() if "-" in files else nullcontext():
             yield

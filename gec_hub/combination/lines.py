@@ -65,7 +65,7 @@ def _annotated(
         yield [[edit for edit in own.edits or () if edit.replacement is not None] for own in references]
 
 
-def _check_options(method: str, systems: int, min_votes: int | None, search: str | None) -> None:
+def check_options(method: str, systems: int, min_votes: int | None, search: str | None) -> None:
     if method not in METHODS or search not in (None, *SEARCHES):
         raise InputError(f"the methods are {' and '.join(METHODS)}, and the searches {', '.join(SEARCHES)}")
     if systems < 2:
@@ -74,6 +74,7 @@ def _check_options(method: str, systems: int, min_votes: int | None, search: str
         raise InputError("--min-votes is for --method vote; leave out one of them")
     if search is not None and method != "mbr":
         raise InputError("--search is for --method mbr; add that, or leave it out")
+    check_min_votes(min_votes, systems)
 
 
 def read_sources(path: StrPath) -> list[str]:
@@ -109,7 +110,7 @@ def combine(
         as_is: Take each line as it stands, without respacing or unwrapping it.
         names: What messages call the systems.
     """
-    _check_options(method, len(hypotheses), min_votes, search)
+    check_options(method, len(hypotheses), min_votes, search)
     needed, own = check_min_votes(min_votes, len(hypotheses)), get_language(language or language_of(sources))
     cutter = own if is_raw(sources) else None
     columns = []

@@ -119,3 +119,12 @@ def test_the_command(cli, write):
     assert "also an input" in cli(*command, "--out", outputs[0]).err
     assert "at least two" in cli("combine", outputs[0], "--source", gold).err
     assert "long.txt" in cli("combine", outputs[0], write("long.txt", "a\nb\n"), "--source", gold).err
+
+
+def test_live_systems_vote_and_are_saved_as_one(cli, write, tmp_path):
+    source, output = write("src.txt", "I recieve a letter.\n"), write("a.txt", "I receive a letter!\n")
+    live = "--model", "spelling-en"
+    assert cli("combine", output, *live, "--source", source).out == "I receive a letter.\n"
+    assert cli("combine", *live, *live, "--save", tmp_path / "vote").status == 0
+    assert cli("correct", source, "--model", tmp_path / "vote").out == "I receive a letter.\n"
+    assert "only --model" in cli("combine", output, *live, "--save", tmp_path / "other").err

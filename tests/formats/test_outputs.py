@@ -1,9 +1,13 @@
+import argparse
 import gzip
+import re
 import sys
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 
+from gec_hub.cli import VERBS
 from gec_hub.cli.writing import OutputFile
 from gec_hub.formats.lines import read_lines
 from gec_hub.formats.outputs import write_output
@@ -64,3 +68,21 @@ def test_a_name_keeps_its_meaning(copy, tmp_path):
 def test_a_name_that_cannot_be_honoured_is_refused(copy, tmp_path, option, name, message):
     assert message in copy("in.txt", option, name).err
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+
+
+def _arguments(parser):
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            yield from (own for command in action.choices.values() for own in _arguments(command))
+        else:
+            yield action
+
+
+@pytest.mark.parametrize("verb", [verb for group in VERBS.values() for verb in group])
+def test_every_verb_declares_what_it_writes(verb):
+    """An output is an `OutputFile`, or else it is called `out` and is a folder."""
+    import_module(f"gec_hub.cli.{verb}").add_arguments(parser := argparse.ArgumentParser())
+    for action in _arguments(parser):
+        if action.dest in ("out", "output") and action.type is not OutputFile:
+            assert action.dest == "out"
+            assert re.search("DIR|FOLDER|SITE|folder", f"{action.metavar} {action.help}")
