@@ -1,7 +1,7 @@
 """The decoder-only corrector as the training loop and its users see it."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -29,7 +29,6 @@ from gec_hub.models.locate import read_config
 from gec_hub.models.predictor import Sentences
 from gec_hub.models.prompts import Examples, make_prompt
 from gec_hub.models.seq2seq.building import SAMPLE, check_text
-from gec_hub.models.seq2seq.changes import went_astray
 from gec_hub.models.seq2seq.rewriter import Rewriter
 
 logger = logging.getLogger(__name__)
@@ -85,7 +84,7 @@ class DecoderOnly(Rewriter):
         )
         self.chat, self.max_tokens = Chat(tokenizer, made), max_tokens
         self.subwords.special.update(self.chat.ends(model.network))
-        self._opening, self._unusable = Opening(), 0
+        self._opening = Opening()
         self._in_training = False
         """If so, the weights change between calls, and what they made of the opening cannot be kept."""
 
@@ -147,20 +146,19 @@ class DecoderOnly(Rewriter):
         return [found[index] for index in range(len(requests))]
 
     def rewrite(self, sentences: Sentences) -> list[list[Edit]]:
-        self._unusable = 0
         found = super().rewrite(sentences)
-        if self._unusable:
+        if self.astray:
             logger.warning(
                 "%s of %s sentences are left as they were: the reply was cut off, or was not a correction.",
-                f"{self._unusable:,}",
+                f"{self.astray:,}",
                 f"{len(sentences):,}",
             )
         return found
 
-    def _unwrapped(self, text: str, output: Output) -> Output:
-        """The reply as if it were the correction alone. What follows that may have been cut off."""
+    def unwrapped(self, source: Sequence[str], output: Output) -> Output:
+        """An explanation after the correction may have been cut off."""
         reply = self.subwords.decode(output.ids).strip()
-        if (inner := unwrap(text, reply)) == reply:
+        if (inner := unwrap(self.text(source), reply)) == reply:
             return output
         ids = self.chat.reply(inner)
         probabilities = [1.0] * len(ids)
@@ -169,10 +167,3 @@ class DecoderOnly(Rewriter):
                 block.a : block.a + block.size
             ]
         return Output(ids, probabilities, output.finished or "\n" in reply.rpartition(inner)[2])
-
-    def _edits(self, source: Sequence[str], draft: Sequence[int], output: Output) -> Iterator[Edit]:
-        if output.ids != draft:
-            output = self._unwrapped(self.text(source), output)
-            seen, written = self._correction(draft, True), self._correction(output.ids, output.finished)
-            self._unusable += went_astray(seen, written, self.unit)
-        return super()._edits(source, draft, output)

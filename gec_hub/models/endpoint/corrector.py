@@ -12,8 +12,8 @@ from urllib.parse import unquote
 from tqdm import tqdm
 
 from gec_hub.core import GecError, InputError
-from gec_hub.corpora.archives import cache_folder
 from gec_hub.corpora.likeness import resembles
+from gec_hub.formats.cache import cache_folder
 from gec_hub.formats.lines import StrPath
 from gec_hub.metrics.outputs.unwrapping import unwrap
 from gec_hub.models.endpoint.client import KEY_VARIABLE, Client, Reply, RequestFailed
@@ -41,6 +41,9 @@ def _fault(reply: Reply | RequestFailed) -> str | None:
 
 
 class Endpoint(LineRewriter):
+    reads_once = True
+    """Each sentence is paid for, so a document is not read again after it is corrected."""
+
     def __init__(
         self,
         client: Client,

@@ -1,4 +1,4 @@
-"""Correction by rewriting: what every encoder-decoder family does at prediction."""
+"""Correction by rewriting: what every family that writes text does at prediction."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -34,6 +34,8 @@ class Rewriter(CorrectorFamily):
         if not isinstance(beams, int) or not 1 <= beams <= MAX_BEAMS:
             raise InputError(f"beams must be a whole number from 1 to {MAX_BEAMS}, not {beams!r}")
         self.beams, self.subwords, self.condition = beams, Subwords(tokenizer), model.condition
+        self.astray = 0
+        """How many outputs of the last `rewrite` were unusable, which leaves their text as it is."""
 
     def text(self, tokens: Sequence[str]) -> str:
         return write(tokens, self.language)
@@ -58,6 +60,7 @@ class Rewriter(CorrectorFamily):
 
     def rewrite(self, sentences: Sentences) -> list[list[Edit]]:
         """All of each sentence's edits, whatever their confidence."""
+        self.astray = 0
         cuts = [(number, cut) for number, tokens in enumerate(sentences) for cut in pieces(tokens, self.fits)]
         texts = [self.text(sentences[number][cut]) for number, cut in cuts]
         requests = self.requests(
@@ -110,11 +113,17 @@ class Rewriter(CorrectorFamily):
             return []
         return get_language(self.language).split(text.removeprefix(prefix), self.unit)
 
+    def unwrapped(self, source: Sequence[str], output: Output) -> Output:
+        """The output without whatever the model wrote around its correction."""
+        return output
+
     def _edits(self, source: Sequence[str], draft: Sequence[int], output: Output) -> Iterator[Edit]:
         if output.ids == draft:
             return
+        output = self.unwrapped(source, output)
         seen, written = self._correction(draft, True), self._correction(output.ids, output.finished)
         if went_astray(seen, written, self.unit):
+            self.astray += 1
             return
         for edit, span in changes(source, seen, written, self.unit, self._restored):
             first, last = (self._subword_at(output, written, index) for index in (span.start, span.stop))
