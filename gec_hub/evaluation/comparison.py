@@ -1,6 +1,7 @@
 """Results side by side: systems by benchmarks, over seeds, with the differences tested."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -94,17 +95,19 @@ def _tested(contest: _Contest, baseline: str | None) -> dict[str, Figure]:
     return figures
 
 
+def _detail(name: str, score: Score) -> float:
+    return score.details[name]
+
+
 def _columns(contest: _Contest, details: bool, baseline: str | None) -> Iterator[Column]:
     known = contest.first.details
     if "false_positive_rate" in known and not known["tp"] + known["fn"]:
         # With nothing to find, F is 0 whatever a system does.
-        changed = contest.figures(lambda score: score.details["false_positive_rate"], -1)
+        changed = contest.figures(partial(_detail, "false_positive_rate"), -1)
         yield Column(contest.task, "Correct sentences changed", changed)
         return
     for name in filter(known.__contains__, _DETAILS if details else ()):
-        yield Column(
-            contest.task, _DETAILS[name], contest.figures(lambda score, name=name: score.details[name])
-        )  # type: ignore[misc]
+        yield Column(contest.task, _DETAILS[name], contest.figures(partial(_detail, name)))
     yield Column(contest.task, contest.first.label, _tested(contest, baseline))
 
 
@@ -139,15 +142,16 @@ def _parts(score: Score, by: str) -> Mapping[str, float]:
     return {name: figures[_type_figure(score)] for name, figures in score.by_type.items()}
 
 
+def _part(by: str, name: str, score: Score) -> float | None:
+    return _parts(score, by).get(name)
+
+
 def breakdowns(results: Sequence[Result], by: str) -> list[Table]:
     """Each benchmark's first metric, broken down by error `type`, or by a key of the metadata."""
     tables = []
     for contest in _ranking(_contests(results)):
         names = sorted({name for scores in contest.scores.values() for s in scores for name in _parts(s, by)})
-        parts = {
-            name: contest.figures(lambda score, name=name: _parts(score, by).get(name), contest.sign)  # type: ignore[misc]
-            for name in names
-        }
+        parts = {name: contest.figures(partial(_part, by, name), contest.sign) for name in names}
         if not parts:
             continue
         label = "recall" if by == BY_TYPE and _type_figure(contest.first) == "recall" else contest.first.label

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar, cast, overload
 from urllib.parse import urlsplit
 
-from gec_hub import systems as known_systems
 from gec_hub.core import Corrector, Detector, Edit, InputError, Result, Unit
 from gec_hub.documents import Proofreader
 from gec_hub.formats.lines import StrPath
 from gec_hub.formats.outputs import write_output
+from gec_hub.systems.table import open_system
 from gec_hub.tasks.benchmark import Benchmark, Output, needs_corrections
 from gec_hub.tasks.naming import open_benchmark, short_name
 
@@ -132,7 +132,7 @@ def name_of(system: System) -> str:
 
 def _open(system: System, options: Mapping[str, object]) -> Corrector | Detector:
     if isinstance(system, str | PathLike):
-        return known_systems.load(system, **options).system
+        return open_system(system, options)
     if options:
         raise InputError(f"{next(iter(options))} is an option for loading a system, and this one is loaded")
     if isinstance(system, Proofreader):

@@ -74,7 +74,7 @@ def adaptation(
         raise InputError("this is the model to start from; name a new folder", out)
     name = short_name(pairs)
     # Each correction also serves as a correct sentence, or the model would learn that everything is wrong.
-    source = {"corpus": pairs, "file_options": options, "markdown": True, "corrected": True}
+    source: dict[str, Any] = {"corpus": pairs, "file_options": options, "markdown": True, "corrected": True}
     places = Reader(start["language"], start["unit"], data_dir).places(Source(**source))
     if len(places) < _FEWEST:
         raise InputError(

@@ -7,7 +7,7 @@ from gec_hub.core import Result
 from gec_hub.models.predictor import Predictor, Thresholds
 from gec_hub.training.data import RunData
 from gec_hub.training.recipe import Recipe
-from gec_hub.training.tuning import choose, measure
+from gec_hub.training.tuning import Criterion, choose, measure
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def _labelled(result: Result, recipe: Recipe, role: str, setting: str | None) ->
 def tune_and_test(system: Predictor, recipe: Recipe, data: RunData) -> Outcome:
     validation, results, warnings = recipe.validation, [], []
     chosen: dict[str | None, Thresholds] = {None: {}}
-    for name, sets in {None: data.validation, **data.named}.items():
+    for name, sets in [(None, data.validation), *data.named.items()]:
         if not sets:
             continue
         grid = (name and validation.settings[name].thresholds) or validation.thresholds
@@ -43,7 +43,7 @@ def tune_and_test(system: Predictor, recipe: Recipe, data: RunData) -> Outcome:
         for missed in choice.missed:
             warnings.append(f"No thresholds kept the limits of the {name or 'default'} setting: {missed}.")
             logger.warning(warnings[-1])
-    scored = {}
+    scored: dict[Criterion, Result] = {}
     for name, thresholds in chosen.items():
         if tests := [test for test in data.tests if test.spec.setting == name]:
             [found] = measure(system, tests, [{**chosen[None], **thresholds}], BOOTSTRAP)
