@@ -103,13 +103,14 @@ class Tagger(NetworkPredictor):
 
     def weigh(self, sentences: Sentences) -> tuple[list[list[Edit]], list[list[float]]]:
         """The edits, and each token's probability of being wrong or of lacking a word before it."""
-        readings: dict[Tokens, Reading] = {(): Reading([], [])}
+        readings: dict[Tokens, Reading] = self.memory()
+        readings[()] = Reading([], [])
         edits = self._passes(sentences, self.config.thresholds, readings)
         read = (readings[tuple(self.tag_set.grammar.standard(each))] for each in sentences)
         return edits, [[min(doubt, 1.0) for doubt in reading.doubts[:-1]] for reading in read]
 
     def predict(self, sentences: Sentences, settings: Sequence[Thresholds]) -> list[list[list[Edit]]]:
-        readings: dict[Tokens, Reading] = {}
+        readings: dict[Tokens, Reading] = self.memory()
         return [self._passes(sentences, thresholds, readings) for thresholds in settings]
 
     def _passes(
