@@ -38,8 +38,7 @@ def guarded(args: argparse.Namespace) -> Iterator[None]:
             check_output(name)
             if files.count(name) > 1:
                 raise InputError("two results would be written here; give each its own name", name)
-        for dest, name in others:
-            if dest in _FOLDERS:
-                check_folder_name(name)
+        for folder in (name for dest, name in others if dest in _FOLDERS):
+            check_folder_name(folder)
         with reserving_stdout() if "-" in files else nullcontext():
             yield

@@ -123,7 +123,7 @@ def _under_header(
             path,
             header.line,
         )
-    columns = _columns(names, source, list(wanted.targets and candidates) or targets, header.line)
+    columns = _columns(names, source, candidates if wanted.targets else targets, header.line)
     rivals = [at for at in _copies(rows, columns) if at not in candidates]
     if rivals and not wanted.targets and all("output" in names[at].casefold() for at in targets):
         both = f"{names[targets[0]]!r} and {names[rivals[0]]!r}"

@@ -65,7 +65,7 @@ def _sample(chunk: bytes) -> bytes:
 
 
 @lru_cache(maxsize=16)  # A table is read in several passes, and its encoding is reported once.
-def _encoding(sample: bytes, name: StrPath | None) -> str:
+def _encoding(sample: bytes, name: str) -> str:
     """Valid UTF-8 is UTF-8, however odd its text, so no threshold may rule it out."""
     from charset_normalizer import from_bytes
 
@@ -79,7 +79,7 @@ def _encoding(sample: bytes, name: StrPath | None) -> str:
     ]
     encoding = min(fitting, key=names.index, default="utf_8")
     if encoding != "utf_8":
-        logger.warning("%s: read as %s", name or "The text", ENCODINGS[encoding])
+        logger.warning("%s: read as %s", name, ENCODINGS[encoding])
     return encoding
 
 
@@ -111,7 +111,7 @@ class Text:
                     message = f"a line is longer than {MAX_LINE_BYTES >> 20} MB; split it"
                     raise LimitError(message, self.name, line + chunk.count(b"\n"))
                 if not decoder and not chunk.isascii():
-                    self.encoding = _encoding(_sample(chunk), self.name)
+                    self.encoding = _encoding(_sample(chunk), str(self.name or "The text"))
                     decoder = codecs.getincrementaldecoder(self.encoding)()
                 text = rest + (decoder.decode(chunk) if decoder else chunk.decode())
                 if line == 1 and "\0" in text[:2]:
