@@ -72,7 +72,7 @@ def latency(work, queries):
 
 
 def serve(work, queries):
-    command = [*COMMAND, "serve", "--index", work / "index", "--port", "0", "--json"]
+    command = [*COMMAND, "serve", "--index", work / "index", "--no-model", "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             url, opener = json.loads(server.stdout.readline())["url"], build_opener(ProxyHandler({}))

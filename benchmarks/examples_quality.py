@@ -1,6 +1,6 @@
 """The evaluation of Arai (2020), automated: how often the top ten examples hold what a learner needs.
 
-    python benchmarks/examples_quality.py en --model DETECTOR --data-dir DATA --work FOLDER
+    python benchmarks/examples_quality.py en [--model DETECTOR] --data-dir DATA --work FOLDER
 
 With --tune, the queries are held out from the training data, and the weights of the ranking are fitted
 and printed. The index and the detector's findings are kept in FOLDER and used again.
@@ -17,6 +17,7 @@ import numpy as np
 
 import gec_hub
 from gec_hub import corpora
+from gec_hub.cli.examples import for_learners
 from gec_hub.cli.output import print_table
 from gec_hub.core import Edit
 from gec_hub.retrieval import Index, Searcher, build, findings, groups
@@ -24,7 +25,6 @@ from gec_hub.retrieval.index import BOUNDARY, PAD, source_term, target_bigram, t
 from gec_hub.retrieval.pairs import tokenise
 from gec_hub.text import get_language, japanese
 
-SAMPLE = 1000
 CLASSES = {"助詞": "particle", "動詞": "verb", "助動詞": "auxiliary", "形容詞": "adjective", "名詞": "noun"}
 
 
@@ -40,9 +40,10 @@ class Phrase(NamedTuple):
 
 def split(language, data_dir, tune):
     """The examples to index, and those to draw phrases from."""
-    if language == "ja":
+    if language != "en":
+        name = {"ja": "teacher_corpus", "zh": "tocfl"}[language]
         parts = ("train", "validation" if tune else "test")
-        return [list(corpora.read("teacher_corpus", None, part, data_dir)) for part in parts]
+        return [list(corpora.read(name, None, part, data_dir)) for part in parts]
     train = list(corpora.read("wi_locness", "ABC", "train", data_dir))
     fce = list(corpora.read("fce", "sentences", "train", data_dir))
     if not tune:
@@ -58,11 +59,11 @@ def error_type(example, gap, words):
     return next(edit.type for edit in example.references[0].edits if edit[:2] == gap[:2]).split(":", 1)[-1]
 
 
-def phrases(examples, language):
+def phrases(examples, language, size):
     wrong, right, rng = [], [], random.Random(0)
     join = " ".join if language == "en" else "".join
     for example in examples:
-        for (source, _), (target, _), changes in tokenise(example, language):
+        for (source, _), (target, _), changes in tokenise(example, get_language(language)):
             if not source:
                 continue
             for i, i_end, j, j_end in changes:
@@ -73,13 +74,22 @@ def phrases(examples, language):
             if len(target) > 1:
                 start = rng.randrange(len(target) - 1)
                 right.append(Phrase(join(target), "right", target[start : start + 2]))
-    return [rng.sample(some, min(SAMPLE, len(some))) for some in (wrong, right)]
+    return [rng.sample(some, min(size, len(some))) for some in (wrong, right)]
 
 
-def examine(model, language, queries, cache):
+def open_index(examples, work, language, tune):
+    folder = work / f"{language}-{'tune' if tune else 'test'}"
+    if not folder.exists():
+        build(examples, folder)
+    return Index(folder)
+
+
+def examine(model, queries, cache):
+    if not model:
+        return dict.fromkeys(queries, findings.Findings())
     saved = json.loads(cache.read_text()) if cache.exists() else {}
     if missing := sorted(set(queries) - saved.keys()):
-        found = findings.examine(gec_hub.load(model), missing, tokenized=language == "en")
+        found = findings.examine(model, missing)
         saved |= zip(missing, found, strict=True)
         cache.write_text(json.dumps(saved))
     return {q: findings.Findings(*([Edit(*e) for e in part] for part in saved[q])) for q in queries}
@@ -142,7 +152,6 @@ def wrong_hits(searcher, phrase, found):
         "error search": among_pairs(error_search(index, phrase)),
         "paper": among_pairs(pair.id for place in paper if meets(place, phrase) for pair in place.pairs),
         "ours": among(group for place in near for group in place.groups),
-        "no hints": among(group for place in near if place.kind != "hint" for group in place.groups),
         "errors only": among(group for place in near if place.kind == "error" for group in place.groups),
         "ten in all": among(list(best.values())[:10]),
         "word picked": among(searcher.search(phrase.query, word, 1, findings=found).places[0].groups),
@@ -162,7 +171,7 @@ def right_hits(searcher, phrase, found):
         "error search": among(error_search(searcher.index, phrase)),
         "paper": among([shown.id for shown in paper.usages + first_pairs]),
         "ours": among(usage.id for usage in answer.usages),
-    }, (marked.count("error"), marked.count("doubt"), marked.count("hint"), len(answer.words))
+    }, (marked.count("error"), marked.count("hint"), len(answer.words))
 
 
 def fit(searcher, examples, found):
@@ -209,34 +218,30 @@ def report(searcher, wrong, right, found):
         for kind, hits in sorted(by_kind.items(), key=lambda item: -len(item[1]))
     ]
     print_table(["phrases", "n", *systems], rows)
-    print(
-        "A correct sentence has {:.2f} errors, {:.2f} doubts, {:.2f} hints, {:.1f} words.".format(
-            *np.mean(marks, 0)
-        )
-    )
+    print("A correct sentence has {:.2f} errors, {:.2f} hints, {:.1f} words.".format(*np.mean(marks, 0)))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", choices=["en", "ja"])
-    parser.add_argument("--model", required=True)
+    parser.add_argument("--model", help="default: the shipped corrector")
     parser.add_argument("--data-dir")
     parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--phrases", type=int, default=1000)
     parser.add_argument("--tune", action="store_true")
     args = parser.parse_args()
     indexed, held = split(args.language, args.data_dir, args.tune)
-    folder = args.work / f"{args.language}-{'tune' if args.tune else 'test'}"
-    if not folder.exists():
-        build(indexed, folder)
-    searcher, cache = Searcher(Index(folder)), args.work / f"{folder.name}-{Path(args.model).name}.json"
+    model = gec_hub.load(args.model) if args.model else for_learners(args.language)
+    searcher = Searcher(open_index(indexed, args.work, args.language, args.tune), model)
+    cache = args.work / f"{args.language}-{Path(args.model or 'shipped').name}.json"
     if args.tune:
         join = " ".join if args.language == "en" else "".join
         pairs = [
-            (join(p.source.words), *p) for e in held for p in tokenise(e, args.language) if p.source.words
+            (join(p.source.words), *p) for e in held for p in tokenise(e, searcher.language) if p.source.words
         ]
-        fit(searcher, pairs, examine(args.model, args.language, [pair[0] for pair in pairs], cache))
-    wrong, right = phrases(held, args.language)
-    found = examine(args.model, args.language, [phrase.query for phrase in wrong + right], cache)
+        fit(searcher, pairs, examine(model, [pair[0] for pair in pairs], cache))
+    wrong, right = phrases(held, args.language, args.phrases)
+    found = examine(model, [phrase.query for phrase in wrong + right], cache)
     report(searcher, wrong, right, found)
 
 

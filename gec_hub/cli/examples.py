@@ -12,11 +12,12 @@ from gec_hub.cli.actions import actions
 from gec_hub.cli.output import print_json
 from gec_hub.cli.own_files import DATA, add_file_options, file_options
 from gec_hub.cli.proofreading import add_colour_option, wants_colour
-from gec_hub.core import GecError
+from gec_hub.core import GecError, InputError
 from gec_hub.formats.lines import read_lines
 from gec_hub.text import identify_language, language_code
 
 if TYPE_CHECKING:
+    from gec_hub.documents import Proofreader
     from gec_hub.retrieval.library import Library
 
 
@@ -62,11 +63,23 @@ def _index(args: argparse.Namespace) -> None:
         print(f"{args.out}: {manifest['pairs']:,} pairs with {manifest['edits']:,} edits")
 
 
+def for_learners(language: str) -> "Proofreader | None":
+    """The shipped corrector, if there is one, at its setting for learners' essays if it has one."""
+    from gec_hub import systems
+
+    if language not in systems.default_languages():
+        return None
+    try:
+        return systems.default(language, setting="learner")
+    except InputError:
+        return systems.default(language)
+
+
 def _library(args: argparse.Namespace, sample: Iterable[str]) -> AbstractContextManager["Library"]:
     from gec_hub import systems
     from gec_hub.retrieval.library import open_library
 
-    default = None if args.no_model else systems.default
+    default = None if args.no_model else for_learners
     return open_library(args.index, sample, map(systems.load, args.model), default)
 
 

@@ -15,14 +15,13 @@ import numpy as np
 from tqdm import tqdm
 
 from gec_hub.core import Example, InputError
-from gec_hub.corpora import CORPORA
 from gec_hub.formats.lines import StrPath
 from gec_hub.retrieval import changes, vectors
 from gec_hub.retrieval import index as layout
 from gec_hub.retrieval.index import BOUNDARY, PAD, Sentences
 from gec_hub.retrieval.pairs import Side, Tokenised, fold, tokenise
 from gec_hub.retrieval.tables import Array
-from gec_hub.tasks.naming import read_named
+from gec_hub.tasks.naming import is_named, read_named
 from gec_hub.text import Language, get_language
 
 logger = logging.getLogger(__name__)
@@ -140,7 +139,7 @@ def read_together(
     names: Sequence[str], data_dir: StrPath | None = None, split: str | None = None, **file_options: Any
 ) -> Iterator[Example]:
     """Named corpora and users' files, in turn. `file_options` describe the files."""
-    if file_options.get("references") and (len(names) > 1 or names[0].partition(":")[0] in CORPORA):
+    if file_options.get("references") and (len(names) > 1 or is_named(names[0])):
         raise InputError("--ref goes with one file of sentences; name only that file")
     readers = [
         read_named(
@@ -148,7 +147,7 @@ def read_together(
             data_dir,
             split=split,
             usual="train",
-            **({} if name.partition(":")[0] in CORPORA else file_options),
+            **({} if is_named(name) else file_options),
         )
         for name in names
     ]

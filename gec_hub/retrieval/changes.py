@@ -100,7 +100,7 @@ class Proposer:
             return self.arrays["word_counts"][words[0]].astype(float)
         return counts(self.arrays["ngram_counts"], key(len(words), *words))
 
-    def _kept(self, words: Array, start: Array, end: Array) -> Array:
+    def kept(self, words: Array, start: Array, end: Array) -> Array:
         """How often correct sentences have each span. Past three words, its rarer end stands for it."""
         head, tail = (
             [words.take(start + step, mode="clip") for step in range(3)],
@@ -157,12 +157,12 @@ class Proposer:
         """The log of each change's rate and count, then its gain in each context."""
         around, starts = _neighbours(words, start, end)[:, span], self.arrays["instance_starts"]
         times = starts[change + 1] - starts[change]
-        rate = times / (self._kept(words, start, end)[span] + times + 1)
+        rate = times / (self.kept(words, start, end)[span] + times + 1)
         rows = [np.log(rate), np.log(times)]
         for context in _CONTEXTS:
             seen = counts(self.arrays["change_counts"], _in_context(change, around, context))
             left, right = sum(side < 2 for side in context), sum(side >= 2 for side in context)
-            chances = self._kept(words, start - left, end + right)[span] + seen
+            chances = self.kept(words, start - left, end + right)[span] + seen
             narrower = sum(rows[1 + side] for side in context if side in (1, 2)) if len(context) > 1 else 0
             expected = chances * np.minimum(1, rate * np.exp(narrower))
             rows.append(np.log((seen + _SMOOTHING) / (expected + _SMOOTHING)))

@@ -9,12 +9,14 @@ import numpy as np
 from gec_hub.core import Corrector, Edit
 from gec_hub.documents import Proofreader
 from gec_hub.documents.stages import spans_of
+from gec_hub.retrieval.groups import UNFLAGGED
 from gec_hub.retrieval.tables import Array
 from gec_hub.text import Token
 
+_READING = {"syntax": "markdown", "quotations": True}
 Sentences = Sequence[Sequence[str]]
-_UNFLAGGED, _FLAGGED = 0.08, 0.7
-"""The chance that a word is wrong, where the system does not give one."""
+_FLAGGED = 0.7
+"""The chance that a flagged word is wrong, where the system does not give one."""
 
 
 class Findings(NamedTuple):
@@ -24,12 +26,12 @@ class Findings(NamedTuple):
     chances: Sequence[Edit] = ()
 
 
-def examine(proofreader: Proofreader, queries: Sequence[str], tokenized: bool = False) -> list[Findings]:
+def examine(proofreader: Proofreader, queries: Sequence[str]) -> list[Findings]:
     """A neural model has `weigh`, which gives each word's probability along with the edits."""
     system = proofreader.system
     action = "correct" if isinstance(system, Corrector) else "detect"
     if not hasattr(system, "weigh"):
-        return [Findings(found.edits) for found in getattr(proofreader, action)(queries, tokenized=tokenized)]
+        return [Findings(found.edits) for found in getattr(proofreader, action)(queries, **_READING)]
     rows: dict[tuple[str, ...], list[float]] = {}
 
     def errors(sentences: Sentences) -> list[list[Edit]]:
@@ -45,7 +47,7 @@ def examine(proofreader: Proofreader, queries: Sequence[str], tokenized: bool = 
 
     def in_characters(action: str, predict: Callable[[Sentences], list[list[Edit]]]) -> list[list[Edit]]:
         stand_in: Any = SimpleNamespace(language=system.language, unit=system.unit, **{action: predict})
-        return [found.edits for found in getattr(Proofreader(stand_in), action)(queries, tokenized=tokenized)]
+        return [found.edits for found in getattr(Proofreader(stand_in), action)(queries, **_READING)]
 
     return list(map(Findings, in_characters(action, errors), in_characters("detect", every_word)))
 
@@ -71,4 +73,4 @@ def chances(tokens: Sequence[Token], findings: Findings) -> Array:
     for span in in_words(tokens, findings.chances) or flagged(tokens, findings):
         chance = _FLAGGED if span.confidence is None else span.confidence
         found[span.start : span.end] = np.fmax(found[span.start : span.end], chance)
-    return np.nan_to_num(found, nan=_UNFLAGGED).clip(0.002, 0.998)
+    return np.nan_to_num(found, nan=UNFLAGGED).clip(0.002, 0.998)

@@ -1,14 +1,13 @@
-"""A query's corrections, ranked, each with the pairs that had it in the most alike context."""
+"""What the index knows about each place of a query: its corrections there, ranked, with their pairs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from gec_hub.core import Edit
-from gec_hub.retrieval.changes import Proposals
-from gec_hub.retrieval.index import PAD, Index
-from gec_hub.retrieval.results import Group, Pair
+from gec_hub.retrieval.changes import Proposals, Proposer
+from gec_hub.retrieval.examples import Examples, likeness
+from gec_hub.retrieval.index import BOUNDARY, PAD, UNKNOWN
+from gec_hub.retrieval.results import Group
 from gec_hub.retrieval.tables import Array
 from gec_hub.text import Token, get_language
 
@@ -28,9 +27,10 @@ WEIGHTS = {
     "bias": -0.45,
 }
 """What each kind of evidence adds to the log odds that a proposal is the right correction."""
-_SUGGESTED = 0.5
-"""The least score of the correction that the corrector itself made."""
-_SHORTLIST = 200
+UNFLAGGED = 0.08
+"""The chance that a word is wrong, where no model gives one."""
+_PHRASE = 4
+"""A query of fewer words, with no closing mark, may come from the middle of a sentence."""
 
 
 def features(proposals: Proposals, chances: Array) -> Array:
@@ -40,32 +40,30 @@ def features(proposals: Proposals, chances: Array) -> Array:
     return np.vstack([proposals.evidence, (sums[end] - sums[start]) / (end - start), np.ones(len(start))])
 
 
-def show(index: Index, pair: int, edits: Sequence[Sequence[int]]) -> Pair:
-    source = index.sources.marked(pair, [edit[:2] for edit in edits])
-    return Pair(pair, source, index.targets.marked(pair, [edit[2:4] for edit in edits]))
+def _log_odds(proposals: Proposals, chances: Array) -> Array:
+    return np.fromiter(WEIGHTS.values(), float) @ features(proposals, chances)
 
 
-@dataclass
 class Ranking:
-    index: Index
-    tokens: Sequence[Token]
-    padded: Sequence[int]
-    proposals: Proposals
-    cosines: Callable[[Array], Array]
-    scores: Array
+    """`chances` are those that each word is wrong, and `cosines` compares pairs with the query."""
 
-    @staticmethod
-    def score(proposals: Proposals, chances: Array) -> Array:
-        return 1 / (1 + np.exp(-np.fromiter(WEIGHTS.values(), float) @ features(proposals, chances)))
-
-    def favour(self, corrections: Sequence[Edit]) -> None:
-        """Put a corrector's own corrections, in words, ahead of others."""
-        for edit in (edit for edit in corrections if edit.replacement is not None):
-            for number in np.flatnonzero(
-                (self.proposals.start == edit.start) & (self.proposals.end == edit.end)
-            ):
-                if "".join(self._words(int(number))[1]) == "".join((edit.replacement or "").split()):
-                    self.scores[number] = _SUGGESTED + (1 - _SUGGESTED) * self.scores[number]
+    def __init__(
+        self,
+        proposer: Proposer,
+        examples: Examples,
+        tokens: Sequence[Token],
+        chances: Array,
+        cosines: Callable[[Array], Array],
+    ):
+        self.proposer, self.examples, self.tokens, self.cosines = proposer, examples, tokens, cosines
+        self.index, self.words = examples.index, [token.text for token in tokens]
+        self.language = get_language(self.index.language)
+        whole = len(tokens) >= _PHRASE or (len(tokens) > 1 and not self.words[-1][0].isalnum())
+        padding = [BOUNDARY if whole else UNKNOWN] * PAD
+        self.padded = [*padding, *self.index.numbers(self.words), *padding]
+        self.proposals = proposer.propose(self.padded, self.words)
+        self.scores = 1 / (1 + np.exp(-_log_odds(self.proposals, chances)))
+        self._own_log_odds = _log_odds(self.proposals, np.full(len(tokens), UNFLAGGED))
 
     def doubts(self) -> Array:
         """For each word, the summed scores of the proposals that start there."""
@@ -73,64 +71,63 @@ class Ranking:
             np.minimum(self.proposals.start, len(self.tokens) - 1), self.scores, len(self.tokens)
         )
 
-    def groups(self, start: int, end: int, limit: int, examples: int) -> Iterator[Group]:
-        """The best changes of the words [start, end), or insertions beside them."""
+    def evidence(self, start: int, end: int, changes: Sequence[int]) -> tuple[float, float]:
+        """By the index alone: the log odds of these changes at a place, and their rate anywhere."""
+        there = (self.proposals.start == start) & (self.proposals.end == end)
+        there &= np.isin(self.proposals.change, changes)
+        log_rate = self.proposals.evidence[0, there].max(initial=-np.inf)
+        return float(self._own_log_odds[there].max(initial=-np.inf)), float(np.exp(log_rate))
+
+    def in_correct_text(self, start: int, end: int, neighbours: int) -> float:
+        """How often corrected sentences have the words of a place, with so many neighbours on each side."""
+        span = np.array([start + PAD - neighbours]), np.array([end + PAD + neighbours])
+        return float(self.proposer.kept(np.array(self.padded), *span)[0])
+
+    def around(self, start: int, end: int) -> list[int]:
+        return [*self.padded[start : start + PAD], *self.padded[end + PAD : end + 2 * PAD]]
+
+    def instances(self, start: int, end: int, changes: Sequence[int]) -> tuple[Array, Array]:
+        """Where the changes were made, and how like this place each was."""
+        parts = [self.examples.instances(change) for change in changes] or [np.zeros((6, 0), np.int32)]
+        instances = parts[0] if len(parts) == 1 else np.hstack(parts)
+        return instances, likeness(instances, self.around(start, end))
+
+    def _changes(self, numbers: Array) -> Iterator[tuple[int, int, int, list[str]]]:
+        """Proposals that change something, each with its span and words."""
+        for number in numbers.tolist():
+            start, end = int(self.proposals.start[number]), int(self.proposals.end[number])
+            words = self.examples.words(self.proposals.change[number])[1]
+            if words != self.words[start:end]:
+                yield number, start, end, words
+
+    def likeliest(self, limit: int) -> Iterator[tuple[int, int, list[str]]]:
+        """The best changes of the whole query, by the index alone."""
+        return (found[1:] for found in self._changes(np.argsort(-self._own_log_odds, kind="stable")[:limit]))
+
+    def groups(self, start: int, end: int, examples: int) -> Iterator[Group]:
+        """The changes of the words [start, end), or insertions beside them, the best first."""
         first, last = self.proposals.start, self.proposals.end
         near = np.flatnonzero(
             np.where(first == last, (start <= first) & (first <= end), (first < end) & (start < last))
         )
         seen = set()
-        for number in near[np.argsort(-self.scores[near], kind="stable")].tolist():
-            original, correction = self._words(number)
-            written = [token.text for token in self.tokens[first[number] : last[number]]]
-            if correction != written and self.proposals.change[number] not in seen:
-                seen.add(self.proposals.change[number])
-                yield self._group(number, original, correction, examples)
-                if len(seen) == limit:
-                    return
+        for number, i, j, words in self._changes(near[np.argsort(-self.scores[near], kind="stable")]):
+            if (change := int(self.proposals.change[number])) not in seen:
+                seen.add(change)
+                instances = self.instances(i, j, [change])
+                yield self.group(i, j, words, float(self.scores[number]), instances, examples)
 
-    def _instances(self, number: int) -> Array:
-        starts, change = self.index.arrays["instance_starts"], self.proposals.change[number]
-        return self.index.arrays["instances"][:, starts[change] : starts[change + 1]]
-
-    def _words(self, number: int) -> tuple[list[str], list[str]]:
-        pair, edit = self._instances(number)[:2, 0]
-        i, i_end, j, j_end, _ = self.index.arrays["edits"][edit]
-        return self.index.sources.words(pair)[i:i_end], self.index.targets.words(pair)[j:j_end]
-
-    def _group(self, number: int, original: list[str], correction: list[str], examples: int) -> Group:
-        start, end = int(self.proposals.start[number]), int(self.proposals.end[number])
-        instances = self._instances(number)
-        around = [*self.padded[start : start + PAD], *self.padded[end + PAD : end + 2 * PAD]]
-        far_left, left, right, far_right = instances[2:] == np.array(around, np.int32)[:, None]
-        likeness = 2 * (left.view(np.int8) + right) + (left & far_left) + (right & far_right)
-        join = get_language(self.index.language).join
+    def group(
+        self, start: int, end: int, words: list[str], score: float, found: tuple[Array, Array], examples: int
+    ) -> Group:
         first = self.tokens[start].start if start < len(self.tokens) else self.tokens[-1].end
         return Group(
-            original=join(original),
-            correction=join(correction),
+            original=self.language.join(self.words[start:end]),
+            correction=self.language.join(words),
             start=first,
             end=self.tokens[end - 1].end if start < end else first,
-            count=instances.shape[1],
-            count_in_context=int(np.count_nonzero(likeness)),
-            score=round(float(self.scores[number]), 4),
-            pairs=self._pairs(instances, likeness, examples),
+            count=found[0].shape[1],
+            count_in_context=int(np.count_nonzero(found[1])),
+            score=round(score, 4),
+            pairs=self.examples.best(*found, self.cosines, examples),
         )
-
-    def _pairs(self, instances: Array, likeness: Array, limit: int) -> list[Pair]:
-        """By shared neighbours and then cosine, a little against pairs that are long or have other errors."""
-        chosen, level = np.zeros(0, np.int64), int(likeness.max())
-        while len(chosen) < 2 * limit and level >= 0:
-            chosen, level = np.append(chosen, np.flatnonzero(likeness == level)[:_SHORTLIST]), level - 1
-        pairs, edit_starts = instances[0, chosen], self.index.arrays["edit_starts"]
-        clutter = 0.02 * (edit_starts[pairs + 1] - edit_starts[pairs]) + 0.003 * self.index.sources.lengths(
-            pairs
-        )
-        merit = 3.0 * likeness[chosen] + self.cosines(pairs) - clutter
-        shown: dict[str, Pair] = {}
-        for pair, edit in instances[:2, chosen[np.argsort(-merit, kind="stable")][: 4 * limit]].T.tolist():
-            found = show(self.index, pair, [self.index.arrays["edits"][edit].tolist()])
-            shown.setdefault(found.source.text, found)
-            if len(shown) == limit:
-                break
-        return list(shown.values())

@@ -38,14 +38,14 @@ class Library:
                 raise GecError(f"two indexes are in {searcher.index.language}; index their pairs together")
 
     def choose(self, query: str, language: str | None = None) -> Searcher:
-        """The searcher for the named language, or else for the query's, or one that is written like it."""
+        """The searcher for the named language, or else for the query's, or one that it could be in."""
         if language:
             if language not in self.searchers:
                 raise InputError(f"no index is in {language!r}; choose from {', '.join(self.searchers)}")
             return self.searchers[language]
         guess = identify_language(query)
-        alike = [code for code in self.searchers if get_language(code).spaced == guess.spaced]
-        order = [guess.code, *alike, *self.searchers]
+        possible = [code for code, searcher in self.searchers.items() if searcher.language.recognises(query)]
+        order = [guess.code, *possible, *self.searchers]
         return next(self.searchers[code] for code in order if code in self.searchers)
 
 
@@ -54,17 +54,18 @@ def open_library(
     folders: Sequence[StrPath],
     sample: Iterable[str],
     models: Iterable[Proofreader],
-    default: Callable[[str], Proofreader] | None,
+    default: Callable[[str], Proofreader | None] | None,
 ) -> Iterator[Library]:
     """The indexes in `folders` or, with none, the sample's in the languages `sample`.
 
-    Each gets the one of `models` that is in its language. Without one, English gets its `default`.
+    Each gets the one of `models` that is in its language. Without one it gets its `default`, if any.
     """
     with TemporaryDirectory(prefix="gec-hub-", ignore_cleanup_errors=True) as scratch:
         indexes = [Index(folder) for folder in folders] or list(sample_indexes(scratch, sample))
         languages, chosen = {index.language for index in indexes}, {model.language: model for model in models}
         if spare := chosen.keys() - languages:
             raise GecError(f"the model is for {spare.pop()}, and no index is; choose another, or pass --lang")
-        if default and "en" in languages - chosen.keys():
-            chosen["en"] = default("en")
-        yield Library(Searcher(index, chosen.get(index.language)) for index in indexes)
+        yield Library(
+            Searcher(index, chosen.get(index.language) or (default(index.language) if default else None))
+            for index in indexes
+        )

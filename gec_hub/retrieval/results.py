@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["error", "doubt", "hint", "picked"]
-_VERDICTS = {
-    "hint": "is sometimes corrected",
-    "error": "looks wrong",
-    "doubt": "is worth checking",
-    "picked": "as others had it corrected",
-}
+from gec_hub.text import get_language
+
+Kind = Literal["error", "hint", "picked"]
+Checked = Literal["model", "examples", "partly", "no"]
+_VERDICTS = {"hint": "is sometimes corrected", "error": "looks wrong", "picked": "as others had it corrected"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Group:
     """One correction, which would replace [start, end) of the query, and pairs that had it.
 
     `count` is how often the corpus has it, and `count_in_context` how often beside a word of the query.
+    Without `same_words`, the counts and pairs are those of the same kind of mistake in other words.
     """
 
     original: str
@@ -52,17 +51,21 @@ class Group:
     count_in_context: int
     score: float
     pairs: list[Pair]
+    same_words: bool = True
 
     @property
     def times(self) -> str:
-        return "once" if self.count == 1 else f"{self.count:,} times"
+        times = "once" if self.count == 1 else f"{self.count:,} times"
+        return "no example" if not self.count else times if self.same_words else f"{times} with other words"
 
 
 @dataclass(frozen=True)
 class Place:
-    """Words of the query: a detected error, the index's own doubt or fainter hint, or the user's pick.
+    """Words of the query: an error, a hint that learners often had them corrected, or the user's pick.
 
-    Corrections come in `groups`. The paper's algorithm gives ungrouped `pairs` instead.
+    `groups` are the corrections that learners had there, which need not suit the query. Only where `fixed`
+    is the first of them the answer, and `reason` may then say why. The paper's algorithm gives ungrouped
+    `pairs` instead.
     """
 
     kind: Kind
@@ -71,6 +74,8 @@ class Place:
     text: str
     groups: list[Group]
     pairs: list[Pair]
+    fixed: bool = False
+    reason: str | None = None
 
     @property
     def verdict(self) -> str:
@@ -87,8 +92,27 @@ class Usage:
 
 @dataclass(frozen=True)
 class Answer:
+    """`checked` says what looked for errors. It is `no` or `partly` where text is in another language."""
+
     query: str
     language: str
     words: list[tuple[int, int]]
     places: list[Place]
     usages: list[Usage]
+    checked: Checked
+
+    @property
+    def note(self) -> str:
+        """What a learner must know to read the answer rightly."""
+        name = get_language(self.language).name
+        if self.checked == "no":
+            return f"This does not look like {name}, so it cannot be checked here."
+        if self.checked == "partly":
+            return f"Some of this does not look like {name}, and that part cannot be checked here."
+        if len(self.words) < 2:
+            return ""
+        is_marked = any(place.kind == "error" or place.fixed for place in self.places)
+        if self.checked == "examples":
+            limit = f"No corrector is loaded for {name}, so only mistakes that the examples share are found."
+            return limit if is_marked else f"{limit} None was."
+        return "" if is_marked else "No sure mistake was found, though some may have been missed."

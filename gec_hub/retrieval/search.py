@@ -2,31 +2,36 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import islice
 
 import numpy as np
 
-from gec_hub.core import Corrector, Detector, GecError, InputError, LimitError
+from gec_hub.core import Corrector, Detector, Edit, GecError, InputError, LimitError
 from gec_hub.documents import Proofreader
 from gec_hub.retrieval import findings as found
-from gec_hub.retrieval import usages
+from gec_hub.retrieval import fixes, usages
 from gec_hub.retrieval.changes import Proposer
+from gec_hub.retrieval.examples import Examples, show
 from gec_hub.retrieval.findings import Findings
-from gec_hub.retrieval.groups import Ranking, show
-from gec_hub.retrieval.index import BOUNDARY, PAD, UNKNOWN, Index, source_term
-from gec_hub.retrieval.results import Answer, Kind, Place
+from gec_hub.retrieval.fixes import Fix
+from gec_hub.retrieval.groups import Ranking
+from gec_hub.retrieval.index import Index, source_term
+from gec_hub.retrieval.results import Answer, Checked, Group, Kind, Place
+from gec_hub.retrieval.scripts import Conversion, Script
 from gec_hub.retrieval.tables import Array
 from gec_hub.retrieval.vectors import Reranker
 from gec_hub.text import Token, get_language
 
 MAX_QUERY, MAX_EXAMPLES = 1000, 30
 TOP = 10
-DOUBT, HINT, MOST_DOUBTS = 0.3, 0.05, 5
-"""An unflagged word is a doubt or a hint when its proposals' scores add up to these. Only a few are."""
+HINT, MOST_HINTS = 0.05, 5
+"""An unmarked word is a hint when its proposals' scores add up to this. Only a few are."""
 ALGORITHMS = ("grouped", "paper")
 _PAPER_DEPTH = 50_000
-_PHRASE = 4
-"""A query of fewer words, with no closing mark, may come from the middle of a sentence."""
+_TYPO_CORRECTORS = ("ja", "zh")
+"""The shipped correctors of these languages know typos, not learners' grammar, so the examples add fixes."""
 
 Span = tuple[Kind, int, int]
 
@@ -40,6 +45,11 @@ class Searcher:
                 f"the index is in {index.language} and the model for {detector.language}; they must agree"
             )
         self.index, self.proposer, self.reranker = index, Proposer(index), Reranker(index)
+        self.language, self.examples, self.script = (
+            get_language(index.language),
+            Examples(index),
+            Script(index),
+        )
         self.detector = (
             detector if detector is None or isinstance(detector, Proofreader) else Proofreader(detector)
         )
@@ -65,66 +75,95 @@ class Searcher:
     def _search(
         self, query: str, word: int | None, examples: int, algorithm: str, findings: Findings | None
     ) -> Answer:
-        tokens = get_language(self.index.language).tokenize(query)
+        conversion = self.script.conversion(query)
+        tokens = self.language.tokenize(conversion.to_index(query))
         if word is not None and not 0 <= word < len(tokens):
             raise InputError(f"cannot pick word {word}: the query has {len(tokens)}, counted from 0")
-        answer = Answer(query, self.index.language, [token[1:] for token in tokens], [], [])
-        if tokens:
-            word = 0 if len(tokens) == 1 else word
-            findings = findings or (self._examine(query) if len(tokens) > 1 else Findings())
-            self._fill(answer, tokens, findings, word, examples, algorithm == "paper")
+        answer = Answer(
+            query, self.index.language, [token[1:] for token in tokens], [], [], self._checks(query)
+        )
+        if not tokens or answer.checked == "no":
+            return answer
+        word = 0 if len(tokens) == 1 else word
+        findings = findings or (self._examine(query) if len(tokens) > 1 else Findings())
+        words = self.index.numbers(token.text for token in tokens)
+        cosines = partial(self.reranker.cosines, self.reranker.vector(query, words))
+        if algorithm == "paper":
+            errors = found.flagged(tokens, findings)
+            answer.places.extend(self._paper_places(query, tokens, word, errors, cosines))
+            shown = [] if errors else usages.find(self.index, words, cosines, TOP, varied=False)
+            return replace(answer, usages=shown)
+        answer.usages.extend(usages.find(self.index, words, cosines, TOP, varied=True))
+        chances = found.chances(tokens, findings)
+        if word is not None:
+            chances[word] = max(chances[word], 0.5)
+        ranking = Ranking(self.proposer, self.examples, tokens, chances, cosines)
+        answer.places.extend(self._places(query, ranking, findings, conversion, word, examples))
         return answer
 
-    def _fill(
+    def _checks(self, query: str) -> Checked:
+        """Punctuation and numbers alone may be searched for in any index."""
+        sentences = (query[start:end] for start, end in self.language.sentences(query))
+        known = [self.language.recognises(text) for text in sentences if any(map(str.isalpha, text))]
+        return ("model" if self.detector else "examples") if all(known) else "partly" if any(known) else "no"
+
+    def _candidates(
+        self, query: str, ranking: Ranking, findings: Findings, conversion: Conversion
+    ) -> tuple[list[Fix], list[Fix]]:
+        """The corrector's fixes, and the examples' own where no corrector knows learners' mistakes."""
+        corrects = self.detector is not None and isinstance(self.detector.system, Corrector)
+        asks_examples = len(ranking.words) > 1 and (not corrects or self.index.language in _TYPO_CORRECTORS)
+        own = list(fixes.from_corrector(query, ranking, findings.errors, conversion.to_index))
+        return own, list(fixes.from_examples(ranking)) if asks_examples else []
+
+    def _places(
         self,
-        answer: Answer,
-        tokens: list[Token],
+        query: str,
+        ranking: Ranking,
         findings: Findings,
+        conversion: Conversion,
         word: int | None,
         examples: int,
-        paper: bool,
-    ) -> None:
-        words = self.index.numbers(token.text for token in tokens)
-        cosines = partial(self.reranker.cosines, self.reranker.vector(answer.query, words))
-        spans: list[Span] = [("error", edit.start, edit.end) for edit in found.flagged(tokens, findings)]
-        picked: list[Span] = [] if word is None else [("picked", word, word + 1)]
-        if paper:
-            each: list[Span] = [
-                (kind, i, i + 1) for kind, start, end in picked + spans for i in range(start, end)
-            ]
-            for span in each:
-                pairs = self._containing(words[span[1]], cosines)
-                place = _place(answer.query, tokens, span)
-                place.pairs.extend(show(self.index, pair, self.index.edits(pair)) for pair in pairs)
-                answer.places.append(place)
-        else:
-            ranking = self._rank(tokens, words, findings, word, cosines)
-            others = sorted([*spans, *_doubts(ranking.doubts(), spans)], key=lambda span: span[1])
-            for span in picked + [span for span in others if not picked or span[1:] != picked[0][1:]]:
-                place = _place(answer.query, tokens, span)
-                place.groups.extend(ranking.groups(span[1], span[2], TOP, examples))
-                answer.places.append(place)
-        if not paper or not spans:
-            answer.usages.extend(usages.find(self.index, words, cosines, TOP, varied=not paper))
+    ) -> Iterator[Place]:
+        corrector, own = self._candidates(query, ranking, findings, conversion)
+        sure, length = fixes.sure(corrector, own), len(ranking.words)
+        places: dict[tuple[int, int], tuple[Kind, Fix | None]] = {}
+        for fix in sure:
+            start = min(fix.start, length - 1)
+            places.setdefault((start, max(fix.end, start + 1)), ("error", fix))
+        # A detector's flag is an error without a fix. A corrector's doubtful edit is only a hint.
+        for flag in found.flagged(ranking.tokens, findings):
+            if all(flag.end <= start or end <= flag.start for start, end in places):
+                places[flag.start, flag.end] = "hint" if corrector else "error", None
+        places |= {(hint, hint + 1): ("hint", None) for hint in _hints(ranking.doubts(), list(places))}
+        order = sorted(places)
+        if word is not None:
+            picked = next((span for span in order if span[0] <= word < span[1]), None)
+            picked = picked if picked and places[picked][1] else (word, word + 1)
+            places[picked] = "picked", places.get(picked, (None, None))[1]
+            order = [picked, *(span for span in order if span != picked)]
+        for span in order:
+            kind, fix = places[span]
+            groups = [_in_script(group, query, conversion) for group in _groups(ranking, span, fix, examples)]
+            place = _place(query, ranking.tokens, (kind, *span))
+            yield replace(place, groups=groups, fixed=bool(fix), reason=fix.reason if fix else None)
 
-    def _rank(
+    def _paper_places(
         self,
+        query: str,
         tokens: list[Token],
-        words: list[int],
-        findings: Findings,
-        picked: int | None,
+        word: int | None,
+        errors: Sequence[Edit],
         cosines: Callable[[Array], Array],
-    ) -> Ranking:
-        whole = len(tokens) >= _PHRASE or (len(tokens) > 1 and not tokens[-1].text[0].isalnum())
-        padding = [BOUNDARY if whole else UNKNOWN] * PAD
-        padded = [*padding, *words, *padding]
-        proposals = self.proposer.propose(padded, [token.text for token in tokens])
-        chances = found.chances(tokens, findings)
-        if picked is not None:
-            chances[picked] = max(chances[picked], 0.5)
-        ranking = Ranking(self.index, tokens, padded, proposals, cosines, Ranking.score(proposals, chances))
-        ranking.favour(found.in_words(tokens, findings.errors))
-        return ranking
+    ) -> Iterator[Place]:
+        picked: list[tuple[Kind, int]] = [] if word is None else [("picked", word)]
+        flagged: list[tuple[Kind, int]] = [
+            ("error", at) for edit in errors for at in range(edit.start, edit.end)
+        ]
+        for kind, at in picked + flagged:
+            pairs = self._containing(self.index.numbers([tokens[at].text])[0], cosines)
+            shown = [show(self.index, pair, self.index.edits(pair)) for pair in pairs]
+            yield replace(_place(query, tokens, (kind, at, at + 1)), pairs=shown)
 
     def _containing(self, word: int, cosines: Callable[[Array], Array]) -> list[int]:
         """The paper's search for an error: learner sentences with the word, by cosine."""
@@ -145,13 +184,31 @@ def _check(query: str, examples: int, algorithm: str) -> None:
         raise InputError(f"unknown algorithm {algorithm!r}; choose {' or '.join(ALGORITHMS)}")
 
 
-def _doubts(scores: Array, errors: Sequence[Span]) -> Iterator[Span]:
-    for _, start, end in errors:
+def _hints(scores: Array, taken: Sequence[tuple[int, int]]) -> list[int]:
+    for start, end in taken:
         scores[start:end] = 0
-    surest = np.argsort(-scores, kind="stable")[:MOST_DOUBTS].tolist()
-    for word in surest:
-        if scores[word] >= HINT:
-            yield "doubt" if scores[word] >= DOUBT else "hint", word, word + 1
+    return [word for word in np.argsort(-scores, kind="stable")[:MOST_HINTS].tolist() if scores[word] >= HINT]
+
+
+def _groups(ranking: Ranking, span: tuple[int, int], fix: Fix | None, examples: int) -> list[Group]:
+    """The fix, if there is one, and then what else learners had there."""
+    others = ranking.groups(*span, examples)
+    if not fix:
+        return list(islice(others, TOP))
+    first = fixes.group(fix, ranking, examples)
+    same = first.original, first.correction
+    return [
+        first,
+        *islice((group for group in others if (group.original, group.correction) != same), TOP - 1),
+    ]
+
+
+def _in_script(group: Group, query: str, conversion: Conversion) -> Group:
+    if conversion == Conversion():
+        return group
+    return replace(
+        group, original=query[group.start : group.end], correction=conversion.to_query(group.correction)
+    )
 
 
 def _place(query: str, tokens: Sequence[Token], span: Span) -> Place:

@@ -10,6 +10,7 @@ from gec_hub.retrieval.results import Usage
 from gec_hub.retrieval.tables import Array
 
 _LONGEST = 8
+_SHORT = 15
 
 
 def _candidates(index: Index, words: Sequence[int], depth: int) -> Array:
@@ -50,7 +51,7 @@ def find(
     """By the longest shared n-gram, and then by cosine.
 
     With `varied`, each sentence after the first is the one that shows most of the query's word pairs that
-    none has shown yet.
+    none has shown yet, and short sentences are preferred.
     """
     pairs = _candidates(index, words, 24 if varied else 200)
     if not len(pairs):
@@ -58,6 +59,8 @@ def find(
     text, starts = index.targets.joined(pairs)
     matches = np.maximum.reduceat(_runs(text, words), starts, axis=1)
     merit = matches.max(0) + (cosines(pairs) + 1) / 3
+    if varied:
+        merit -= np.clip(index.targets.lengths(pairs) - _SHORT, 0, 30) / 40
     unshown, shown = np.ones(len(words), bool), dict[str, Usage]()
     while len(shown) < limit and merit.max() > 0:
         news = (matches[unshown] > 1).sum(0) if varied and shown else 0

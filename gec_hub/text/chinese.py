@@ -55,6 +55,14 @@ def from_traditional(text: str) -> str:
     return _convert(text, "tw2s")
 
 
+def sound(text: str) -> list[str]:
+    """Each syllable in pinyin, without the tone and the contrasts that many speakers merge: zh/z, -ng/-n."""
+    with naming_extras():
+        from pypinyin import lazy_pinyin
+
+    return [re.sub("(?<=[zcs])h|(?<=n)g$", "", syllable) for syllable in lazy_pinyin(text)]
+
+
 class Chinese(Unspaced):
     def recognises(self, text: str) -> bool:
         """Whether text has Han characters, and too few kana to be Japanese. Latin terms do not count."""

@@ -24,6 +24,30 @@ class Flags:
         ]
 
 
+class Fixes:
+    """A corrector that replaces some words."""
+
+    unit = "word"
+
+    def __init__(self, language, type=None, confidence=0.99, **words):
+        self.language, self.words, self.rest = language, words, (type, (), confidence)
+
+    def correct(self, sentences):
+        return [
+            [
+                Edit(i, i + 1, self.words[word], *self.rest)
+                for i, word in enumerate(words)
+                if word in self.words
+            ]
+            for words in sentences
+        ]
+
+
+@pytest.fixture(scope="session")
+def fixes():
+    return Fixes
+
+
 @pytest.fixture(scope="session")
 def flags():
     return Flags
@@ -52,7 +76,7 @@ def server(sample, indexed):
     """The Japanese sample, and an English index whose text looks like markup."""
     pairs = [(f"She go to class {number}.", f"She goes to class {number}.") for number in range(5)]
     pairs.append(("He go <img src=x onerror=alert(1)> far.", "He went <img src=x onerror=alert(1)> far."))
-    english = Searcher(indexed(*pairs, description="<i>mine</i>"), Flags("en", "go"))
+    english = Searcher(indexed(*pairs, description="<i>mine</i>"), Fixes("en", go="goes"))
     with Server(ExampleSearch(Library([english, Searcher(sample["ja"], Flags("ja", "が"))]))) as running:
         threading.Thread(target=running.serve_forever, daemon=True).start()
         yield running

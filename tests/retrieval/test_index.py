@@ -26,7 +26,7 @@ def test_own_pairs_are_indexed_and_searched(cli, write, tmp_path):
 
 
 def test_the_sample_is_searched_with_no_index(cli):
-    assert "が → を, 5 times" in cli("examples", "search", "が").out
+    assert "が → を, 5 times" in cli("examples", "search", "が", "--no-model").out
 
 
 def test_m2_keeps_its_gold_edits_and_is_shown_as_text(cli, write, tmp_path):

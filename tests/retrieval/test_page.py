@@ -80,9 +80,11 @@ def test_by_keyboard_on_a_phone(page):
     )
     assert page.url.endswith("?q=She+go+to+class.&lang=")
     first, second = page.locator(".group").all()[:2]
-    assert "go → goes 5 times" in first.locator("summary").inner_text()
+    assert page.locator("h2").first.inner_text() == "go → goes"
+    assert "The same mistake, 5 times" in first.inner_text()
     assert first.locator(".right b").all_inner_texts() == ["goes"] * 3
-    assert not second.locator(".pairs").is_visible()
+    assert not second.is_visible()
+    page.locator(".rest > summary").first.press("Enter")
     second.locator("summary").press("Enter")
     assert second.locator(".pairs").is_visible()
     page.get_by_role("link", name="More examples").press("Enter")
@@ -103,7 +105,22 @@ def test_an_input_method_composes_without_searching(page, server):
     assert page.url == server.url
     page.keyboard.press("Enter")
     assert page.locator(".query").inner_text() == "日本語が勉強する。"
-    assert "が → を" in page.locator("summary").first.inner_text()
+    assert "が → を" in page.locator("h2").first.inner_text()
+
+
+def test_a_word_chosen_in_a_long_text_shows_its_examples(page, server):
+    page.goto(f"{server.url}?{urlencode({'q': 'We all like the class. ' * 40 + 'It is far.'})}")
+    page.get_by_role("link", name="far", exact=True).click()
+    page.wait_for_url("**#picked")
+    assert 0 <= page.locator("#picked h2").bounding_box()["y"] < 700
+    page.get_by_role("link", name="Back to this word").click()
+    assert 0 <= page.get_by_role("link", name="far", exact=True).bounding_box()["y"] < 700
+
+
+def test_far_too_much_text_gets_the_page_and_the_limit(page):
+    page.get_by_role("searchbox").fill("日本語の文です。" * 1000)
+    page.keyboard.press("Enter")
+    assert "1000 characters" in page.get_by_role("alert").inner_text()
 
 
 def test_queries_and_corpus_text_stay_text(page, server):

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gec_hub.core import Edit, GecError, InputError, LimitError
-from gec_hub.retrieval import Searcher, tables
+from gec_hub.core import Example, GecError, InputError, LimitError, Reference
+from gec_hub.retrieval import Index, Searcher, build, tables
 
 
 def bold(marked):
@@ -53,22 +53,86 @@ def test_a_missed_word_can_be_picked(sample, flags):
     assert bold(group.pairs[0].source) == [""]
 
 
-def test_the_index_doubts_a_word_with_no_detector(sample):
-    places = Searcher(sample["en"]).search("Thank you for the informations.").places
-    places = [place for place in places if place.kind != "hint"]
-    assert [(place.kind, changes(place)[0]) for place in places] == [
-        ("doubt", ("informations", "information"))
-    ]
+def fixed(answer):
+    return [place.groups[0] for place in answer.places if place.fixed]
 
 
-def test_a_correctors_own_correction_comes_first(sample):
-    class Past:
-        language, unit = "en", "word"
+def test_the_examples_alone_fix_what_they_are_sure_of(sample):
+    answer = Searcher(sample["en"]).search("Thank you for the informations.")
+    assert [(fix.original, fix.correction) for fix in fixed(answer)] == [("informations", "information")]
+    assert answer.checked == "examples" and "No corrector" in answer.note
 
-        def correct(self, sentences):
-            return [[Edit(1, 2, "went")] for _ in sentences]
 
-    assert changes(Searcher(sample["en"], Past()).search("They go there.").places[0])[0] == ("go", "went")
+def test_the_correctors_fix_is_the_answer(sample, fixes):
+    (fix,) = fixed(Searcher(sample["en"], fixes("en", go="went")).search("They go there."))
+    assert (fix.correction, fix.same_words, bold(fix.pairs[0].correction)) == ("went", True, ["went"])
+
+
+def test_a_fix_gets_examples_of_its_kind_or_none(indexed, fixes):
+    pairs = [("He walk home.", "He walks home."), ("My pen are red.", "My pens are red.")]
+    pairs += [("We saw five book.", "We saw five books."), ("Then I eat it.", "Then I ate it.")]
+    index = indexed(*pairs, ("It is a well known cat.", "It is a well-known cat."))
+
+    def shown(query, error_type, **words):
+        (fix,) = fixed(Searcher(index, fixes("en", error_type, **words)).search(query))
+        assert not fix.same_words
+        return [pair.source.text for pair in fix.pairs]
+
+    assert shown("I have two cat.", "R:NOUN:NUM", cat="cats") == ["We saw five book.", "My pen are red."]
+    assert shown("Yesterday I buy it.", "R:VERB:TENSE", buy="bought") == ["Then I eat it."]
+    assert shown("It depends of you.", "R:PREP", of="on") == []
+
+
+def test_a_doubtful_fix_is_not_the_answer(sample, fixes):
+    answer = Searcher(sample["en"], fixes("en", confidence=0.3, traffic="cars")).search("There is traffic.")
+    assert {place.kind for place in answer.places} == {"hint"} and "No sure mistake" in answer.note
+
+
+def test_in_english_only_the_corrector_marks(sample, fixes):
+    assert fixed(Searcher(sample["en"], fixes("en")).search("Thank you for the informations.")) == []
+
+
+def test_japanese_gets_fixes_from_the_examples_too(sample, fixes):
+    (fix,) = fixed(Searcher(sample["ja"], fixes("ja")).search("毎日日本語が勉強します。"))
+    assert (fix.original, fix.correction) == ("が", "を")
+
+
+@pytest.mark.parametrize(
+    ("query", "change"), [("我们明天在见。", ("在", "再")), ("請你在說一遍。", ("在", "再"))]
+)
+def test_chinese_is_searched_in_either_script(sample, query, change):
+    (fix,) = fixed(Searcher(sample["zh"]).search(query))
+    assert change[0] in fix.original and change[1] in fix.correction
+    assert query[fix.start : fix.end] == fix.original
+
+
+def test_a_misspelt_chinese_word_is_marked_from_one_example(tmp_path):
+    pairs = [("他因該走了。", "他應該走了。"), *([f"我們應該買{n}本書。"] * 2 for n in range(25))]
+    build((Example("", wrong, (Reference(right),), "zh", "char") for wrong, right in pairs), tmp_path)
+    searcher = Searcher(Index(tmp_path))
+    for query, correction in [("你因該多說話。", "應該"), ("你因该多说话。", "应该")]:
+        assert [fix.correction for fix in fixed(searcher.search(query))] == [correction]
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "checked"),
+    [
+        ("en", "저는 학교에 갑니다.", "no"),
+        ("en", "毎日日本語が勉強します。", "no"),
+        ("ja", "She go to school.", "no"),
+        ("en", "She goes home. Wij gaan morgen met de trein naar het strand.", "partly"),
+    ],
+)
+def test_another_language_is_not_passed_as_correct(sample, fixes, language, query, checked):
+    answer = Searcher(sample[language], fixes(language)).search(query)
+    assert answer.checked == checked and "cannot be checked" in answer.note
+
+
+def test_short_clean_examples_come_first(indexed, fixes):
+    run_on = "She go to school and then " + "it were many thing and " * 8 + "so on."
+    pairs = [(run_on, run_on.replace("go", "goes").replace("were", "was")), ("He go far.", "He goes far.")]
+    (fix,) = fixed(Searcher(indexed(*pairs), fixes("en", go="goes")).search("She go to school."))
+    assert fix.pairs[0].source.text == "He go far."
 
 
 def test_correct_examples_start_with_the_longest_match_and_cover_the_rest(indexed):

@@ -28,8 +28,9 @@ class _Word(NamedTuple):
 def _words(answer: Answer) -> Iterator[_Word]:
     position = 0
     for start, end in answer.words:
-        kinds = [place.kind for place in answer.places if place.start <= start < place.end]
-        yield _Word(answer.query[position:start], answer.query[start:end], list(map(str, kinds)))
+        places = [place for place in answer.places if place.start <= start < place.end]
+        kinds = {place.kind for place in places} | {"error" for place in places if place.fixed}
+        yield _Word(answer.query[position:start], answer.query[start:end], sorted(kinds))
         position = end
 
 
