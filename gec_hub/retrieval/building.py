@@ -163,7 +163,12 @@ def build(
 ) -> dict[str, Any]:
     """Index examples of one language, and return the manifest. The folder changes only once all is written.
 
-    `encoder` is a Hub id or folder whose vectors rerank in place of word2vec's.
+    Args:
+        examples: Learners' sentences with their corrections.
+        folder: Where to write the index.
+        encoder: A Hub id or folder whose vectors rerank in place of word2vec's.
+        description: Where the pairs come from, for the page's footer.
+        overwrite: Replace an index that is in the folder.
     """
     with layout.MANIFEST.replacing(folder, layout.FILES, overwrite) as partial:
         encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder

@@ -80,7 +80,11 @@ def sides(arrays: Mapping[str, Array], words: Sequence[str]) -> list[Sentences]:
 
 
 class Index:
-    """An open index. It stays whole if the folder is rebuilt meanwhile. Use it from one thread at a time."""
+    """An open index. It stays whole if the folder is rebuilt meanwhile. Use it from one thread at a time.
+
+    Args:
+        folder: What `build` or `gec-hub examples index` wrote.
+    """
 
     def __init__(self, folder: StrPath):
         self.manifest, path = MANIFEST.read(folder), Path(folder).resolve()

@@ -37,7 +37,13 @@ Span = tuple[Kind, int, int]
 
 
 class Searcher:
-    """An index and, if there is one, the detector or corrector that finds a query's errors. Thread-safe."""
+    """An index and, if there is one, the detector or corrector that finds a query's errors. Thread-safe.
+
+    Args:
+        index: The examples.
+        detector: A corrector, whose fixes the examples then illustrate, or a detector. With neither, only
+            the examples find errors.
+    """
 
     def __init__(self, index: Index, detector: Proofreader | Corrector | Detector | None = None):
         if detector and detector.language != index.language:
@@ -68,7 +74,15 @@ class Searcher:
         algorithm: str = "grouped",
         findings: Findings | None = None,
     ) -> Answer:
-        """`word` picks one of the query's words, counted from 0. `findings` stand in for the detector's."""
+        """A query's errors with their fixes and examples, and correct sentences like it.
+
+        Args:
+            query: A sentence, a phrase or a word.
+            word: Pick this word of the query, counted from 0.
+            examples: How many pairs to give for each correction.
+            algorithm: `grouped`, or `paper` for the search of Arai (2020).
+            findings: What the detector made of the query, where that is known already.
+        """
         _check(query, examples, algorithm)
         return self._worker.submit(self._search, query, word, examples, algorithm, findings).result()
 
