@@ -45,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"resamples; 0 for no tests (default: {RESAMPLES})",
     )
+    add("--as-is", action="store_true", help="score the lines exactly as they stand")
+    add("--column", metavar="NAME", help="the outputs' column or field, by name or number")
+    add("--retokenize", action="store_true", help="respace every line like its source")
     add_format_options(parser)
 
 
@@ -62,6 +65,9 @@ def run(args: argparse.Namespace) -> None:
         bootstrap=args.bootstrap,
         by=args.by,
         vote=args.vote,
+        as_is=args.as_is,
+        column=args.column,
+        retokenize=args.retokenize,
     )
     tables = [compare(results, details=args.details, baseline=args.baseline)]
     for key in args.by:

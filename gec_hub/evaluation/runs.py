@@ -5,14 +5,16 @@ import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from gec_hub.core import InputError, Result
 from gec_hub.evaluation.comparison import BY_TYPE
+from gec_hub.evaluation.remembered import remembered
 from gec_hub.evaluation.running import RESULT_SUFFIX, file_name
 from gec_hub.formats.lines import StrPath, read_lines
+from gec_hub.metrics.hypothesis import check_hypothesis
 from gec_hub.tasks import TASKS
-from gec_hub.tasks.benchmark import Benchmark, needs_corrections
+from gec_hub.tasks.benchmark import Benchmark, Reading, needs_corrections
 from gec_hub.tasks.naming import open_benchmark, read_annotated, short_name
 
 logger = logging.getLogger(__name__)
@@ -103,18 +105,18 @@ def _groups(
     return groups
 
 
-def _voted(benchmark: Benchmark, files: Sequence[tuple[str, list[str]]], votes: int) -> list[str]:
+def _voted(
+    benchmark: Benchmark, files: Sequence[tuple[str, list[str]]], votes: int, reading: Reading
+) -> list[str]:
     from gec_hub.combination import combine
 
-    names, lines = [name for name, _ in files], [own for _, own in files]
-    return combine(
-        benchmark.sources,
-        lines,
-        "vote",
-        min_votes=votes or None,
-        language=benchmark.language.code,
-        names=names,
-    )
+    sources, language = benchmark.sources, benchmark.language.code
+    outputs = [
+        check_hypothesis(sources, lines, name=name, language=language, **reading).hypotheses
+        for name, lines in files
+    ]
+    names = [name for name, _ in files]
+    return combine(sources, outputs, min_votes=votes or None, language=language, as_is=True, names=names)
 
 
 def _scored(
@@ -123,14 +125,19 @@ def _scored(
     bootstrap: int,
     groups: Mapping[str, Sequence[str]],
     vote: int | None,
+    reading: Reading,
 ) -> list[Result]:
     files = [(str(run.path), read_lines(run.path)) for run in runs]
-    names = [(run.system, run.seed) for run in runs]
-    if vote is not None and len(files) > 1 and needs_corrections(benchmark.metrics):
-        files.append((VOTE, _voted(benchmark, files, vote)))
-        names.append((VOTE, None))
-    results = []
-    for (system, seed), result in zip(names, benchmark.score_files(files, bootstrap, groups), strict=True):
+    votes = vote if len(files) > 1 and needs_corrections(benchmark.metrics) else None
+
+    def score() -> list[Result]:
+        voted = [] if votes is None else [(VOTE, _voted(benchmark, files, votes, reading))]
+        return benchmark.score_files([*files, *voted], bootstrap, groups, **reading)
+
+    gold = [benchmark.name, benchmark.signatures, benchmark.scorer.gold.categories]
+    scored = remembered([gold, files, bootstrap, groups, votes, reading], score)
+    names, results = [*((run.system, run.seed) for run in runs), (VOTE, None)], []
+    for (system, seed), result in zip(names, scored, strict=False):
         for note in result.notes:
             logger.warning("%s: %s", result.system, note)
         results.append(result._replace(system=system, metadata={**result.metadata, "seed": seed}))
@@ -157,6 +164,7 @@ def score_runs(
     bootstrap: int = 0,
     by: Sequence[str] = (),
     vote: int | None = None,
+    **reading: Unpack[Reading],
 ) -> list[Result]:
     """Score the outputs in a folder, and read the results that models and `evaluate` have stored in it.
 
@@ -188,7 +196,7 @@ def score_runs(
         if own := [run for run in runs if run.data == data]:
             benchmark = open_benchmark(data, data_dir, metrics)
             groups = _groups(data, benchmark, [key for key in by if key != BY_TYPE], data_dir)
-            results += _scored(benchmark, own, bootstrap, groups, vote)
+            results += _scored(benchmark, own, bootstrap, groups, vote, reading)
     scored = {(result.system, result.task) for result in results}
     wanted = set(map(short_name, tasks))
     results += [r for r in stored if (r.system, r.task) not in scored and (not tasks or r.task in wanted)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from gec_hub.core import (
     Corrector,
@@ -27,6 +27,14 @@ from gec_hub.text.tokens import locate, split_on_spaces
 
 Metrics = Mapping[str, Mapping[str, Any]]
 """Options by metric name. The first metric is the one that ranks."""
+
+
+class Reading(TypedDict, total=False):
+    """The options of `Scorer` that say how a system's file is read."""
+
+    as_is: bool
+    retokenize: bool
+    column: str | None
 
 
 class Output(NamedTuple):
@@ -116,6 +124,11 @@ class Benchmark:
         """Of the first metric."""
         return self._scorers[0]
 
+    @property
+    def signatures(self) -> list[str]:
+        """Of each metric, with its options and the gold's hash."""
+        return [signature for scorer in self._scorers for signature in scorer.signatures.values()]
+
     def check(self, system: str, corrects: bool) -> None:
         """Refuse metrics that cannot score this system on this gold, before it is trained or run."""
         if not corrects and (metrics := needs_corrections(self.metrics)):
@@ -162,13 +175,14 @@ class Benchmark:
         files: Sequence[tuple[str, Sequence[str]]],
         bootstrap: int = 0,
         groups: Mapping[str, Sequence[str]] | None = None,
+        **reading: Unpack[Reading],
     ) -> list[Result]:
         """Score the lines of named files, which are checked and read as `gec-hub score` reads them.
 
         `groups` has a label for each sentence under each key, to break the scores down by.
         """
         scorers = (
-            Scorer(self._golds[name], {name: own}, remarks=self._remarks)
+            Scorer(self._golds[name], {name: own}, remarks=self._remarks, **reading)
             for name, own in self.metrics.items()
         )
         by_metric = [scorer.score_all(files, bootstrap, groups=groups) for scorer in scorers]

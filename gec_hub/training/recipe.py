@@ -222,7 +222,8 @@ class Validation(Section):
             raise ValueError("a named setting needs thresholds to try")
         if {"", "default"} & self.settings.keys():
             raise ValueError("the default setting is `sets` and `thresholds`; give the others another name")
-        if any(spec.setting for own in (self, *self.settings.values()) for spec in own.sets):
+        named = [spec for setting in self.settings.values() for spec in setting.sets]
+        if any(spec.setting for spec in (*self.sets, *named)):
             raise ValueError("only a test set names a setting; list a setting's own sets under `settings`")
         return self
 

@@ -12,6 +12,7 @@ from gec_hub import sample
 from gec_hub.core import percent
 from gec_hub.evaluation.runs import score_runs
 from gec_hub.metrics import paired_p
+from gec_hub.tasks.benchmark import Benchmark
 
 GOLD, SYSTEMS = sample.FOLDER / "en/gold.m2", sample.FOLDER / "en/systems"
 
@@ -112,6 +113,23 @@ def test_trained_models_bring_their_test_results(cli, tmp_path, pytestconfig):
     assert "synthetic development" not in {row["task"] for row in rows}
     changed = [row for row in rows if row["column"] == "Correct sentences changed"]
     assert [row["best"] for row in sorted(changed, key=lambda row: row["mean"])] == [True, False]
+
+
+def test_a_table_is_scored_again_only_when_something_has_changed(runs, write, monkeypatch):
+    gold, calls, score_files = write("own.m2", GOLD.read_text()), [], Benchmark.score_files
+    monkeypatch.setattr(
+        Benchmark, "score_files", lambda *given, **more: calls.append(1) or score_files(*given, **more)
+    )
+
+    def value(system, **options):
+        return score_runs(runs(mine=system), [str(gold)], bootstrap=10, **options)[0]
+
+    first = value("careful")
+    assert value("careful") == first and len(calls) == 1
+    assert value("timid").main.value == score("timid").value
+    assert value("chatty", as_is=True).main.value < value("chatty").main.value
+    gold.write_text(GOLD.read_text().replace("|||REQUIRED", "x|||REQUIRED"))
+    assert value("careful").main.value < first.main.value
 
 
 def test_mistakes_are_named(cli, runs, write):
