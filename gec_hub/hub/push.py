@@ -15,7 +15,7 @@ from gec_hub.formats.yaml_files import parse_yaml
 from gec_hub.models.locate import locate, read_config
 
 # Left beside a new upload, old files of these kinds would be loaded with it or in its place.
-_SUPERSEDED = (".safetensors", ".safetensors.index.json", "adapter_config.json", ".parquet")
+_SUPERSEDED = (".safetensors", ".safetensors.index.json", "adapter_config.json", "network.onnx", ".parquet")
 _NEW_SPACE = {"README.md", "index.html", "style.css"}
 """The files that the Hub puts in a new static Space."""
 
