@@ -36,6 +36,8 @@ class Annotation(NamedTuple):
         """The alternatives in the correction field, with `-NONE-` as the empty string."""
         if self.literal:
             return [self.correction]
+        if "||" not in self.correction:
+            return ["" if self.correction == NONE else self.correction.strip()]
         return ["" if text == NONE else text.strip() for text in self.correction.split("||")]
 
 

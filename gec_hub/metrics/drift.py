@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 _FEATURE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]|[^\W\u3041-\u30ff\u3400-\u9fff]+")
@@ -58,11 +59,11 @@ def compare(sources: Sequence[str], lines: Sequence[str]) -> tuple[list[Stray], 
 
     strays: list[Stray] = []
     unrelated = []
-    for index, line in enumerate(lines):
-        source = sources[index] if index < len(sources) else ""
-        if line[:_EDGE] == source[:_EDGE] and line[-_EDGE:] == source[-_EDGE:]:
+    wide = 2 * _EDGE
+    for index, (source, line) in enumerate(zip(chain(sources, repeat("")), lines, strict=False)):
+        if line[:wide] == source[:wide] or line[-wide:] == source[-wide:]:
             continue
-        if line[: 2 * _EDGE] == source[: 2 * _EDGE] or line[-2 * _EDGE :] == source[-2 * _EDGE :]:
+        if line[:_EDGE] == source[:_EDGE] and line[-_EDGE:] == source[-_EDGE:]:
             continue
         features = _features(line)
         if len(features) < 3:

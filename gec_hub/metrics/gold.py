@@ -345,7 +345,7 @@ class Gold:
     def describe_text(self) -> dict[str, Any]:
         """The signature's fields for a metric that reads reference text."""
         rows = zip(self.sources, self.references, strict=True)
-        content = [[text.strip() for text in (source, *texts)] for source, texts in rows]
+        content = [[source.strip(), *map(str.strip, texts)] for source, texts in rows]
         return {"gold": digest(content), "refs": max(map(len, self.references))}
 
     def describe_edits(self) -> dict[str, Any]:

@@ -234,7 +234,7 @@ def _respace(job: _Job, lines: Sequence[str]) -> Respaced:
 
 def _require_text(job: _Job, given: Given) -> None:
     """Each item is a string, or else each is a record: a mapping, or a pipeline's list of them."""
-    if isinstance(given, Mapping) or all(isinstance(item, str) for item in given):
+    if isinstance(given, Mapping) or set(map(type, given)) <= {str}:
         return
     for number, item in enumerate(given, 1):
         record = item[0] if isinstance(item, list | tuple) and item else item

@@ -8,12 +8,11 @@ judged by itself.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import accumulate, compress, permutations
 from typing import NamedTuple
 
 from gec_hub.metrics.retokenize import CJK_SEAM, SEAM, Guides, is_raw, is_tokenized
 from gec_hub.text import Language
-from gec_hub.text.align import gaps
 
 _PLAIN_STRAYS, _POSSIBLE_STRAYS = 1 / 250, 1 / 100
 """The shares of lines that may be plainly, or possibly, untokenised. The first costs under 0.3 F0.5."""
@@ -89,10 +88,15 @@ def _resegmented(source: str, line: str) -> bool:
 
 
 def _moved_spaces(source: str, line: str) -> int:
-    """How many edits only part a mark from its word, or join the two."""
-    old, new = source.split(), line.split()
-    sides = (("".join(old[i:i_end]), "".join(new[j:j_end])) for i, i_end, j, j_end in gaps(old, new))
-    return sum(before == after and not before.isalnum() for before, after in sides)
+    """How many tokens with a mark in them are on one side whole, and on the other only in pieces."""
+    count = 0
+    for whole, parted in permutations((source.split(), line.split())):
+        ends = {0, *accumulate(map(len, parted))}
+        letters, pieces = "".join(parted), set(parted)
+        for token in (token for token in whole if token not in pieces and not token.isalnum()):
+            start = letters.find(token)
+            count += start in ends and start + len(token) in ends
+    return count
 
 
 def moved_spaces(sources: Sequence[str], respaced: Respaced) -> list[int]:

@@ -73,6 +73,14 @@ FORMS = {
         f"Here you are:\n```json\n{json.dumps([h for _, _, h in rows], indent=1)}\n```"
     ),
     "csv": lambda rows: table([("", "source", "corrected"), *shuffled(rows)]),
+    "csv under a title": lambda rows: table(
+        [("Run of Monday", "", ""), (), ("", "Text", "Text"), ("id", "source", "mine"), *rows]
+    ),
+    "csv with its separator named": lambda rows: (
+        "sep=;\n" + table([("id", "source", "mine"), *rows], delimiter=";")
+    ),
+    "csv with spaces": lambda rows: "\n".join(["id, mine", *(f'{n}, "{h}"' for n, _, h in rows)]),
+    "jsonl under a comment": lambda rows: "# seed 1\n" + jsonl({"text": h} for _, _, h in rows),
     "csv without header": lambda rows: table(shuffled(row[1:] for row in rows)),
     "csv of one column": lambda rows: table([["output"], *(row[2:] for row in rows)]),
     "semicolons": lambda rows: table([("id", "text"), *(row[::2] for row in shuffled(rows))], delimiter=";"),
@@ -94,6 +102,7 @@ WRAPPINGS = {
     "reasoning": '<think>The user wrote "{1}" Let me check the verb. It is fine.</think> {2}',
     "unopened reasoning": "Let me look at {1} again.</think>{2}",
     "answer tags": "<answer>{2}</answer>",
+    "colours": "\x1b[32m{2}\x1b[0m",
     "end token": "{2}<|im_end|>",
     "special tokens": "<pad> {2}</s><pad><pad>",
     "explanation": "{2} Explanation: the subject and the verb must agree in number.",

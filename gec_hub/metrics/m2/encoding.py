@@ -57,13 +57,13 @@ class EncodedGold:
         spans, first_candidate, first_edit = [], [0], [0]
         for block in blocks:
             annotators = block.by_annotator() or {0: []}
-            base = len(tokens)
+            base, order = len(tokens), annotator_order(list(annotators))
             # Each of a block's sentences gets every edit that ends by its own end, unshifted.
             for source in block.sources:
                 begin = len(tokens)
                 tokens += split(source)
                 spans.append((begin, len(tokens)))
-                for annotator in annotator_order(list(annotators)):
+                for annotator in order:
                     self._add_edits(annotators[annotator], base, len(tokens) - base)
                     self.annotators.append(annotator)
                     first_edit.append(len(self._edits))

@@ -101,7 +101,11 @@ def read_output(
     if is_text and rearrange and len(lines) != len(sources):
         lines = _without_frame(lines)
     output = None
-    if not is_text or _MAY_BE_TABLE.search(next((line for line in lines if line.strip()), "")):
+    if (
+        not is_text
+        or len(lines) > len(sources)
+        or _MAY_BE_TABLE.search(next((line for line in lines if line.strip()), ""))
+    ):
         output = _from_table(sources, lines if is_text else given, ids, name, column, remedy)
     if output is None:
         if column is not None:

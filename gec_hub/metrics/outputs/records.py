@@ -14,11 +14,13 @@ from gec_hub.metrics.outputs.likeness import Likeness, atoms
 KEY = "(key)"
 """The column that holds the keys of a JSON object or a dictionary."""
 MAX_COLUMNS = 200
-_HEAD = 50
+_HEAD, _MAX_TITLES, _LONGEST_HEADER = 50, 12, 300
 _JSON = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:[\[{"]|$))')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _VALUE = re.compile(r"\S")
 _HEADING = re.compile(r"[^\W\d][\w .:/()-]{0,39}(?<![ .])|")
+_NAME = r' ?"?(?:[^\W\d]\w{0,30}(?: \w{1,30}){0,2})?"?'
+_HEADER_LINE = re.compile(rf"(?=\W*\w.*[\t,;] ?\"?\w){_NAME}(?:[\t,;]{_NAME})+")
 _ID = re.compile(r"[\w.:=()/-]{0,40}\d[\w)]{0,40}")
 
 Cells = dict[str, str | None]
@@ -137,8 +139,10 @@ def _looks_tabular(rows: Sequence[Row], sources: Sequence[str]) -> bool:
 
 def _from_delimited(sources: Sequence[str], lines: Sequence[str], name: StrPath | None) -> Table | None:
     head = [line.strip() for line in lines[:_HEAD] if line.strip()]
+    spaced = len(lines) > len(sources) and _HEADER_LINE.fullmatch(head[0][:_LONGEST_HEADER])
     delimiter = next(
-        (mark for mark in "\t,;" if re.search(rf"{mark}(?!\s|$)|\t", head[0]) and mark in head[0]), None
+        (mark for mark in "\t,;" if re.search(mark if spaced or mark == "\t" else rf"{mark}\S", head[0])),
+        None,
     )
     one_column = len(lines) > len(sources) and head[0].strip('"').isidentifier()
     if not (delimiter or one_column):
@@ -178,8 +182,22 @@ def _one_column(lines: Iterable[str]) -> Iterator[Row]:
         number += record.count("\n") + 1
 
 
+def _without_titles(lines: Sequence[str], count: int) -> Sequence[str]:
+    """The lines with blanks in place of the titles and comments above a header or the first record."""
+    start = 0
+    for index, line in enumerate(lines[: min(max(len(lines) - count + 1, 0), _MAX_TITLES)]):
+        if _JSON.match(line) and not start and all(own.lstrip()[:1] in "#/" for own in lines[:index]):
+            return [*[""] * index, *lines[index:]]
+        if _HEADER_LINE.fullmatch(line[:_LONGEST_HEADER]):
+            start = index
+        elif line[:1].isdigit() or '"' in line or line.rstrip().endswith((".", "。")):
+            break  # The rows have begun.
+    return [*[""] * start, *lines[start:]]
+
+
 def from_lines(sources: Sequence[str], lines: Sequence[str], name: StrPath | None) -> Table | None:
     """The table that a file holds. None if it is plain text."""
+    lines = _without_titles(lines, len(sources))
     first = next((line for line in lines if line.strip()), None)
     if first is None:
         return None

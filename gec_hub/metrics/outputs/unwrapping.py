@@ -37,6 +37,7 @@ _STARTS = re.compile(
 )
 _ENDS = re.compile(rf"(?=(?P<plain>{_BREAK}))|{_STOP}|(?= [-=]>| ?[(（→]| [-–—#|] | //| [A-Z]\w+:)")
 _RUNS_ON = re.compile(r" ?[a-zß-ÿа-я.,;!?]")
+_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’", "「": "」", "『": "』", "«": "»", "„": "“", "`": "`"}
 _OPENING_QUOTE = re.compile(rf"(?<![A-Za-z])[{''.join(_QUOTES)}]")
 
@@ -63,10 +64,11 @@ def _strings(value: object) -> Iterator[str]:
 
 
 def _without_markup(source: str, reply: str) -> str:
-    """Undo what is written all through a reply: JSON, escaped line breaks and bold type."""
+    """Undo what is all through a reply: JSON, a terminal's colours, escaped line breaks and bold type."""
     if (bare := FENCE.sub("", reply).strip()).startswith("{") and "{" not in source:
         with suppress(ValueError, RecursionError):
             return "\n".join(_strings(json.loads(bare)))
+    reply = _COLOUR.sub("", reply)
     if "\\" not in source:
         reply = reply.replace("\\n", "\n")
     return reply if "*" in source else reply.replace("**", "")

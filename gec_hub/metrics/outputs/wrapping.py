@@ -42,7 +42,7 @@ def _helps(sources: Sequence[str], replies: Sequence[str], shortened: Sequence[s
 
 def _without_template(sources: Sequence[str], replies: Sequence[str]) -> Sequence[str]:
     """The replies less the words that every one of them begins and ends with, and that no source has."""
-    if len(set(sources[:50])) < 5:
+    if len(set(sources[:50])) < 5 or "\x1b" in replies[0]:
         return replies
     # The first replies show at no cost that most files have no template.
     for sample in (replies[:8], replies):
@@ -69,8 +69,8 @@ def _without_phrases(sources: Sequence[str], replies: Sequence[str]) -> list[str
     """The replies less the templates that many of them share, as when a model opens in several ways."""
     lines, groups = list(replies), defaultdict(list)
     for index, (source, line) in enumerate(zip(sources, lines, strict=True)):
-        if not source.startswith(opening := line[:_PHRASE]):
-            groups[opening].append(index)
+        if line[:_PHRASE] != source[:_PHRASE]:
+            groups[line[:_PHRASE]].append(index)
     for group in (group for group in groups.values() if len(group) > _LOOSE_SHARE * len(lines)):
         bare = _without_template([sources[index] for index in group], [lines[index] for index in group])
         for index, line in zip(group, bare, strict=True):
