@@ -3,12 +3,12 @@
   description: List the errors in the prose of Markdown, reStructuredText and LaTeX files.
   entry: gec-hub correct --check --format list
   language: python
-  types_or: [markdown, rst, tex]
+  files: \.(md|markdown|mdx|rst|tex)$
   require_serial: true
 - id: gec-hub-fix
   name: Correct grammar and spelling
   description: Correct the prose of Markdown, reStructuredText and LaTeX files in place.
   entry: gec-hub correct --in-place
   language: python
-  types_or: [markdown, rst, tex]
+  files: \.(md|markdown|mdx|rst|tex)$
   require_serial: true

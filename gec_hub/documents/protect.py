@@ -9,7 +9,7 @@ from gec_hub.text import Language
 
 _CODE_LIKE = re.compile(
     rf"""
-    {OBJECT}
+    {OBJECT}+
     | (?<![a-zA-Z])(?:[a-zA-Z]{{2,12}}://|www\.|mailto:)[!#-;=?-~\xc0-\u1fff]*[\w/#=&%~\xc0-\u1fff-]
     | \\begin\{{(?P<environment>[\w*]+)\}}.{{0,1000}}?\\end\{{(?P=environment)\}} | <%.{{0,500}}?%>
     | \{{%-?\s*(?P<tag>raw|highlight|comment|verbatim)\b.{{0,1000}}?\{{%-?\s*end(?P=tag)\s*-?%\}}

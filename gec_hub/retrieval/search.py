@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,13 @@ _TYPO_CORRECTORS = ("ja", "zh")
 """The shipped correctors of these languages know typos, not learners' grammar, so the examples add fixes."""
 
 Span = tuple[Kind, int, int]
+
+
+class _Mark(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    fix: Fix | None = None
 
 
 class Searcher:
@@ -140,27 +148,17 @@ class Searcher:
         examples: int,
     ) -> Iterator[Place]:
         corrector, own = self._candidates(query, ranking, findings, conversion)
-        sure, length = fixes.sure(corrector, own), len(ranking.words)
-        places: dict[tuple[int, int], tuple[Kind, Fix | None]] = {}
-        for fix in sure:
-            start = min(fix.start, length - 1)
-            places.setdefault((start, max(fix.end, start + 1)), ("error", fix))
+        flags = found.flagged(ranking.tokens, findings)
         # A detector's flag is an error without a fix. A corrector's doubtful edit is only a hint.
-        for flag in found.flagged(ranking.tokens, findings):
-            if all(flag.end <= start or end <= flag.start for start, end in places):
-                places[flag.start, flag.end] = "hint" if corrector else "error", None
-        places |= {(hint, hint + 1): ("hint", None) for hint in _hints(ranking.doubts(), list(places))}
-        order = sorted(places)
-        if word is not None:
-            picked = next((span for span in order if span[0] <= word < span[1]), None)
-            picked = picked if picked and places[picked][1] else (word, word + 1)
-            places[picked] = "picked", places.get(picked, (None, None))[1]
-            order = [picked, *(span for span in order if span != picked)]
-        for span in order:
-            kind, fix = places[span]
-            groups = [_in_script(group, query, conversion) for group in _groups(ranking, span, fix, examples)]
-            place = _place(query, ranking.tokens, (kind, *span))
-            yield replace(place, groups=groups, fixed=bool(fix), reason=fix.reason if fix else None)
+        marks = _marks(ranking, fixes.sure(corrector, own), flags, "hint" if corrector else "error")
+        for kind, start, end, fix in marks if word is None else _picking(marks, word):
+            groups = _groups(ranking, start, end, fix, examples)
+            yield replace(
+                _place(query, ranking.tokens, (kind, start, end)),
+                groups=[_in_script(group, query, conversion) for group in groups],
+                fixed=fix is not None,
+                reason=fix.reason if fix else None,
+            )
 
     def _paper_places(
         self,
@@ -198,23 +196,38 @@ def _check(query: str, examples: int, algorithm: str) -> None:
         raise InputError(f"unknown algorithm {algorithm!r}; choose {' or '.join(ALGORITHMS)}")
 
 
-def _hints(scores: Array, taken: Sequence[tuple[int, int]]) -> list[int]:
-    for start, end in taken:
-        scores[start:end] = 0
-    return [word for word in np.argsort(-scores, kind="stable")[:MOST_HINTS].tolist() if scores[word] >= HINT]
+def _marks(ranking: Ranking, sure: Sequence[Fix], flags: Sequence[Edit], flagged_as: Kind) -> list[_Mark]:
+    """In the query's order. A missing word is marked on the next one, or on the last at the end."""
+    marks: list[_Mark] = []
+    for fix in sure:
+        start = min(fix.start, len(ranking.words) - 1)
+        marks.append(_Mark("error", start, max(fix.end, start + 1), fix))
+    for flag in flags:
+        if all(flag.end <= mark.start or mark.end <= flag.start for mark in marks):
+            marks.append(_Mark(flagged_as, flag.start, flag.end))
+    doubts = ranking.doubts()
+    for mark in marks:
+        doubts[mark.start : mark.end] = 0
+    hints = np.argsort(-doubts, kind="stable")[:MOST_HINTS].tolist()
+    marks += [_Mark("hint", word, word + 1) for word in hints if doubts[word] >= HINT]
+    return sorted(marks, key=lambda mark: mark.start)
 
 
-def _groups(ranking: Ranking, span: tuple[int, int], fix: Fix | None, examples: int) -> list[Group]:
+def _picking(marks: Sequence[_Mark], word: int) -> list[_Mark]:
+    """The picked word first, with its fix if it has one."""
+    own = next((mark for mark in marks if mark.fix and mark.start <= word < mark.end), None)
+    picked = own._replace(kind="picked") if own else _Mark("picked", word, word + 1)
+    return [picked, *(mark for mark in marks if mark[1:] != picked[1:])]
+
+
+def _groups(ranking: Ranking, start: int, end: int, fix: Fix | None, examples: int) -> list[Group]:
     """The fix, if there is one, and then what else learners had there."""
-    others = ranking.groups(*span, examples)
+    others = ranking.groups(start, end, examples)
     if not fix:
         return list(islice(others, TOP))
     first = fixes.group(fix, ranking, examples)
-    same = first.original, first.correction
-    return [
-        first,
-        *islice((group for group in others if (group.original, group.correction) != same), TOP - 1),
-    ]
+    rest = (one for one in others if (one.original, one.correction) != (first.original, first.correction))
+    return [first, *islice(rest, TOP - 1)]
 
 
 def _in_script(group: Group, query: str, conversion: Conversion) -> Group:

@@ -17,7 +17,9 @@ SUFFIXES = {
     "html": (".html", ".htm", ".xhtml"),
 }
 _PLAIN = (".txt", ".text")
-_NOT_TEXT = re.compile(r"\.(?:docx?|odt|rtf|pdf|epub|pptx?|xlsx?|[ct]sv|m2|ipynb|adoc|asciidoc|lock|vtt)")
+_NOT_TEXT = re.compile(
+    r"\.(?:docx?|odt|rtf|pdf|epub|pptx?|xlsx?|[ct]sv|m2|ipynb|adoc|asciidoc|lock|vtt|sty|cls)"
+)
 _PROGRAM = re.compile(r"#!\s?/|<\?(?:xml|php)|\{\\rtf|%PDF|PK\x03\x04")
 _LATEX = re.compile(r"(?:\s*%.*\n)*+\s*\\(?:documentclass|chapter|section|begin\{document)")
 _HTML = re.compile(r"(?:<\?xml.*?>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
