@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
-from textwrap import dedent
+from textwrap import dedent, fill
 from types import ModuleType
 
 import gec_hub
@@ -58,8 +58,13 @@ def summary(thing: object) -> str:
     return " ".join(next(prose(thing), "").split())
 
 
+def heading(name: str) -> str:
+    """`score` and `Score` must not share an anchor."""
+    return f"class {name}" if name[0].isupper() else name
+
+
 def section(name: str, thing: object) -> Iterator[str]:
-    yield f"## {name}"
+    yield f"## {heading(name)}"
     if isinstance(thing, ModuleType):
         yield from prose(thing)
         members = {member: getattr(thing, member) for member in thing.__all__}
@@ -86,7 +91,11 @@ def section(name: str, thing: object) -> Iterator[str]:
 def page() -> str:
     public = {name: getattr(gec_hub, name) for name in gec_hub.__all__ if name != "__version__"}
     order = sorted(public, key=lambda name: (isinstance(public[name], ModuleType), name[0].isupper(), name))
-    index = ", ".join(f"[{name}](#{name.lower()}{'-1' * (name != name.lower() in public)})" for name in order)
+    index = fill(
+        ", ".join(f"[{name}](#{heading(name).lower().replace(' ', '-')})" for name in order),
+        _WIDTH,
+        break_on_hyphens=False,
+    )
     parts = (part for name in order for part in section(name, public[name]))
     return "\n\n".join([f"{OPENING}\n{index}.", *parts])
 

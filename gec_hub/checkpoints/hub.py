@@ -27,7 +27,7 @@ def hub_options(options: Mapping[str, Any]) -> HubOptions:
 @contextmanager
 def explained(name: StrPath, *failures: type[Exception]) -> Iterator[None]:
     """Turn a failure to fetch or read `name` into an error that a user can act on."""
-    known = (OSError, ValueError, *failures)
+    known: tuple[type[Exception], ...] = (OSError, ValueError, *failures)
     try:
         yield
     except InputError:

@@ -25,7 +25,7 @@ from gec_hub.models.splitter import TOKENIZER_FILE, Splitter
 _TOKENS = 256
 # More would only wait for the interpreter, which makes the inputs and reads the outputs.
 _MOST_WORKERS = 16
-_PREPARATION = 1
+_PREPARATION = 2
 """Raise it when preparing gives other files than it did."""
 
 

@@ -2,9 +2,11 @@
 
 Plain dynamic quantisation gives a whole batch one scale, and an encoder's few huge features then leave almost
 no levels for the others. Here each token has its own scale. Each feature's mean moves into the bias, and
-half of a huge feature's size into the weights (Xiao et al. 2023, SmoothQuant).
+half of a huge feature's size into the weights (Xiao et al. 2023, SmoothQuant). What still stands out is
+spread over its neighbours by a rotation, which the weights undo (Ashkboos et al. 2024, QuaRot).
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -22,6 +24,8 @@ from gec_hub.models.onnx.session import TRIAL_FILE, Session
 from gec_hub.models.onnx.weights import Source
 
 _LEVELS = 127
+_BLOCK = 32
+"""How many features are rotated together."""
 _CONSTANTS = {
     "int8/last_axis": np.array([-1]),
     "int8/step": np.array(1 / _LEVELS, np.float32),
@@ -68,15 +72,34 @@ def _smoothing(centred: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return smoothing
 
 
+def _rotation(features: int) -> np.ndarray:
+    """A Hadamard matrix whose size divides `features`. It is its own inverse."""
+    matrix = np.ones((1, 1))
+    while len(matrix) < math.gcd(features, _BLOCK):
+        matrix = np.block([[matrix, matrix], [matrix, -matrix]]) / math.sqrt(2)
+    return matrix.astype(np.float32)
+
+
+def _rotated(weight: np.ndarray) -> np.ndarray:
+    rotation = _rotation(len(weight))
+    return (rotation @ weight.reshape(-1, len(rotation), weight.shape[1])).reshape(weight.shape)
+
+
 def _rounding(draft: Draft, x: str, mean: np.ndarray, smoothing: np.ndarray) -> Iterator[onnx.NodeProto]:
     """From `x`, each token's `x/size` and its `x/rounded` features."""
     yield make_node("Sub", [x, draft.constant(f"{x}/mean", mean)], [f"{x}/centred"])
     yield make_node("Mul", [f"{x}/centred", draft.constant(f"{x}/shrink", 1 / smoothing)], [f"{x}/smooth"])
-    yield make_node("Abs", [f"{x}/smooth"], [f"{x}/sizes"])
+    rotation = _rotation(len(mean))
+    blocks = draft.constant(f"{x}/block_shape", np.array([-1, len(rotation)]))
+    yield make_node("Shape", [x], [f"{x}/shape"])
+    yield make_node("Reshape", [f"{x}/smooth", blocks], [f"{x}/blocks"])
+    yield make_node("MatMul", [f"{x}/blocks", draft.constant(f"{x}/rotation", rotation)], [f"{x}/mixed"])
+    yield make_node("Reshape", [f"{x}/mixed", f"{x}/shape"], [f"{x}/even"])
+    yield make_node("Abs", [f"{x}/even"], [f"{x}/sizes"])
     yield make_node("ReduceMax", [f"{x}/sizes", "int8/last_axis"], [f"{x}/largest"])
     yield make_node("Add", [f"{x}/largest", "int8/tiny"], [f"{x}/size"])
     yield make_node("Reciprocal", [f"{x}/size"], [f"{x}/scale"])
-    yield make_node("Mul", [f"{x}/smooth", f"{x}/scale"], [f"{x}/scaled"])
+    yield make_node("Mul", [f"{x}/even", f"{x}/scale"], [f"{x}/scaled"])
     yield make_node("QuantizeLinear", [f"{x}/scaled", "int8/step", "int8/zero"], [f"{x}/rounded"])
 
 
@@ -118,7 +141,7 @@ def _rewrite(seen: Mapping[str, np.ndarray], draft: Draft) -> None:
             if add := adds.get(y):
                 y, bias = add.output[0], bias + draft.weight(add.input[1])
                 replaced[y] = []
-            nodes += _product(draft, x, y, weight * smoothing[:, None], bias)
+            nodes += _product(draft, x, y, _rotated(weight * smoothing[:, None]), bias)
         replaced[layers[0].output[0]] = nodes
     draft.nodes = [new for node in draft.nodes for new in replaced.get(node.output[0], [node])]
 

@@ -42,8 +42,15 @@ class Seq2SeqConfig(GecConfig):
 
 def _with_children(module: Any, **children: Any) -> Any:
     """A module that shares everything else with the one given."""
-    view = copy.copy(module)
-    view._modules = module._modules | children
+    shared = [
+        *module.children(),
+        *module.parameters(recurse=False),
+        *module.buffers(recurse=False),
+        module.config,
+    ]
+    view = copy.deepcopy(module, {id(part): part for part in shared})
+    for name, child in children.items():
+        setattr(view, name, child)
     return view
 
 
@@ -91,7 +98,7 @@ class Seq2SeqModel(GecModel):
     def forget_base(self) -> None:
         """Count every weight as new, so that no adapter is saved without them."""
         self.config.base_model = self.config.base_revision = None
-        self.head_modules = tuple(self._modules)  # type: ignore[misc]
+        self.head_modules = tuple(name for name, _ in self.named_children())  # type: ignore[misc]
 
     def _adopt(self, network: Any) -> None:
         self.network = network
