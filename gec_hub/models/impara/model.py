@@ -1,6 +1,6 @@
 """The quality estimator's configuration and network."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import nn
@@ -27,7 +27,11 @@ class ImparaModel(EncoderModel):
         self.post_init()
 
     def forward(
-        self, input_ids: torch.Tensor, attention_mask: torch.Tensor, better: torch.Tensor | None = None
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        better: torch.Tensor | None = None,
+        **unused: Any,
     ) -> SequenceClassifierOutput:
         """For the loss, sentences come in twos, and `better` has the row of each two's better one."""
         states, mask = self.word_states(input_ids, attention_mask, None), attention_mask.unsqueeze(-1)
