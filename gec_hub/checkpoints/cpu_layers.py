@@ -13,7 +13,8 @@ class _OneDnnLinear(nn.Linear):
 
     def __init__(self, weight: torch.Tensor, bias: nn.Parameter | None):
         super().__init__(weight.shape[1], weight.shape[0], device="meta")
-        self.weight, self.bias = nn.Parameter(weight.contiguous(), requires_grad=False), bias
+        self.weight = nn.Parameter(weight.contiguous(), requires_grad=False)
+        self.register_parameter("bias", bias)
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
         if not input.numel():
@@ -25,7 +26,7 @@ def _faster(layer: nn.Module) -> nn.Module:
     if type(layer) is nn.Linear:
         return _OneDnnLinear(layer.weight, layer.bias)
     if type(layer) is Conv1D:
-        return _OneDnnLinear(layer.weight.T, layer.bias)
+        return _OneDnnLinear(layer.get_parameter("weight").T, layer.get_parameter("bias"))
     return nn.GELU("tanh") if type(layer) is NewGELUActivation else layer
 
 

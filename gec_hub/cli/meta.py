@@ -90,12 +90,13 @@ def _print(agreements: list[Agreement]) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    named, given = {name: {} for name in args.metric if ":" not in name}, given_options(args)
+    named, given = [name for name in args.metric if ":" not in name], given_options(args)
     if not (args.metric or args.scores) or (given and not named):
         raise InputError(
             "name a metric with --metric" + (" for these options" if given else ", or give --scores")
         )
-    options = {name: check_options(name, own) for name, own in share_options(named, given).items()}
+    shared = share_options({name: {} for name in named}, given)
+    options = {name: check_options(name, own) for name, own in shared.items()}
     if args.plot:
         check_plot(args.plot)
     metrics = [

@@ -43,6 +43,6 @@ class MaskedModel:
             ):
                 doubts[number][start : start + len(row)] = [1 - probability for probability in row]
         return [
-            [(*span, doubt) for span, doubt in zip(spans, own, strict=True)]
+            [(start, end, doubt) for (start, end), doubt in zip(spans, own, strict=True)]
             for spans, own in zip(encoded["offset_mapping"], doubts, strict=True)
         ]

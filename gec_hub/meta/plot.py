@@ -29,7 +29,8 @@ def check_plot(path: StrPath) -> str:
 
 
 def _draw(axes: "Axes", agreement: Agreement) -> None:
-    axes.scatter(*zip(*agreement.systems.values(), strict=True), s=14)
+    ours, theirs = zip(*agreement.systems.values(), strict=True)
+    axes.scatter(ours, theirs, s=14)
     axes.margins(0.2, 0.08)
     r = "" if agreement.pearson.value is None else f": r = {agreement.pearson.value:.3f}"
     axes.set_title(f"{agreement.setting}{r}", parse_math=False)
@@ -59,7 +60,7 @@ def write_plot(agreements: Sequence[Sequence[Agreement]], path: StrPath) -> None
     kind, rows, columns = check_plot(path), len(agreements), len(agreements[0])
     from matplotlib.figure import Figure
 
-    figure = Figure((4.2 * columns, 3.8 * rows), layout="constrained")
+    figure = Figure((5.2 * columns, 5.2 * rows), layout="constrained")
     grid = figure.subplots(rows, columns, squeeze=False).flat
     panels = list(zip(grid, (agreement for row in agreements for agreement in row), strict=True))
     for axes, agreement in panels:

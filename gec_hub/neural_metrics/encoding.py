@@ -39,7 +39,8 @@ class Encoder:
         encoded = self.tokenizer(
             list(texts), truncation=True, max_length=self.limit, split_special_tokens=True
         )
-        rows, results = list(map(tuple, encoded["input_ids"])), {}
+        rows = list(map(tuple, encoded["input_ids"]))
+        results: dict[Pieces, np.ndarray] = {}
         with torch.inference_mode():
             for batch in _batches(set(rows)):
                 inputs = self.tokenizer.pad(

@@ -20,7 +20,8 @@ _BLAMED = 0.3
 """The least doubt for which a token is named."""
 
 
-def _blame(reason: str, side: str, sentence: "Sentence", start: int, end: int, weight: float) -> Figures:
+def _blame(reason: str, side: str, sentence: "Sentence", span: tuple[int, int], weight: float) -> Figures:
+    start, end = span
     place = {"side": side, "start": start, "end": end}
     return {"reason": reason, "text": sentence.text[start:end], **place, "weight": weight}
 
@@ -31,11 +32,11 @@ def _blamed(
     for fault in faults:
         for side, sentence in (("source", source), ("hypothesis", hypothesis)):
             yield from (
-                _blame(fault.reason, side, sentence, *span, 1 - fault.kept) for span in getattr(fault, side)
+                _blame(fault.reason, side, sentence, span, 1 - fault.kept) for span in getattr(fault, side)
             )
     for token, doubt in zip(hypothesis.tokens, doubts, strict=True):
         if doubt >= _BLAMED:
-            yield _blame("error", "hypothesis", hypothesis, token.start, token.end, doubt)
+            yield _blame("error", "hypothesis", hypothesis, (token.start, token.end), doubt)
 
 
 class Mend(SentenceMetric):
