@@ -16,7 +16,7 @@ from gec_hub.metrics.ngrams import count_ngrams
 ITERATIONS = 500
 ORDER = 4
 _MAX_ITERATIONS, _MAX_ORDER = 100_000, 20
-_BATCH = 128
+_BATCH = 32
 
 
 def _statistics(texts: Sequence[Sequence[Any]], slots: int, order: int) -> Any:
