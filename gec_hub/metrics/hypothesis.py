@@ -1,7 +1,7 @@
 """The one decision about what a system's file is, and whether it answers the sources.
 
 The scorer, a leaderboard's rules, its participants' check and its Codabench scorer all call
-`check_hypothesis`. It works without references, and no message quotes text.
+`check_hypothesis`. It works without references, and tells a participant nothing that is not in the sources.
 """
 
 import re

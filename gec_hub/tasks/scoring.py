@@ -18,17 +18,6 @@ OptionValue = bool | int | float | str | StrPath | Sequence[str] | None
 GivenGold = StrPath | Gold | Iterable[Example] | Iterable[Mapping[str, object]]
 
 
-def task_scorer(
-    name: str,
-    data_dir: StrPath | None,
-    metrics: Sequence[str],
-    options: Mapping[str, OptionValue],
-    as_is: bool = False,
-) -> Scorer:
-    """A scorer on a named task's gold, with its official metrics unless others are named."""
-    return make_scorer(metrics, options, task=name, data_dir=data_dir, as_is=as_is)
-
-
 def _gold(
     metric: str,
     gold: GivenGold | None,

@@ -10,6 +10,8 @@ from gec_hub.formats.lines import StrPath
 
 _MAY_BE_TABLE = re.compile(r"""^\s*[\[{"]|\t|[,;]\S|^\w+$""")
 """What the first line of any table has."""
+_MAX_SHUFFLED = 5000
+"""The most essays whose order is searched for."""
 _TITLES = {"json": "JSON", "jsonl": "JSON Lines", "csv": "CSV", "tsv": "tab-separated text"}
 
 
@@ -41,7 +43,7 @@ def _rearranged(sources: Sequence[str], output: Output) -> Output:
     if is_plain and len(lines) > len(sources) and (replies := layouts.as_replies(sources, lines)):
         return Output(replies, "replies", ("lines that belong to no sentence were passed over",))
     pieces = layouts.as_essays(sources, lines)
-    if pieces is None and not is_plain and 2 * len(lines) <= len(sources):
+    if pieces is None and not is_plain and len(lines) <= min(len(sources) / 2, _MAX_SHUFFLED):
         pieces = layouts.as_essays(sources, essays.in_source_order(sources, lines))
     if pieces is None:
         return output
@@ -77,7 +79,8 @@ def _from_table(
 def _without_frame(lines: Sequence[str]) -> Sequence[str]:
     """What stands between the fences, if the whole file is one block of code."""
     fences = [index for index, line in enumerate(lines) if re.fullmatch(r"```[\w+-]*\s*", line)]
-    return lines[fences[0] + 1 : fences[1]] if len(fences) == 2 else lines
+    inside = lines[fences[0] + 1 : fences[1]] if len(fences) == 2 else ()
+    return inside if 2 * sum(map(len, inside)) > sum(map(len, lines)) else lines
 
 
 def read_output(
@@ -100,17 +103,14 @@ def read_output(
     is_text = len(lines) == len(given)
     if is_text and rearrange and len(lines) != len(sources):
         lines = _without_frame(lines)
-    output = None
-    if (
-        not is_text
-        or len(lines) > len(sources)
-        or _MAY_BE_TABLE.search(next((line for line in lines if line.strip()), ""))
-    ):
+    first, output = next((line for line in lines if line.strip()), ""), None
+    if multigec.is_essays(lines):
+        output = _by_essay_id(lines, ids, name)
+    elif not is_text or len(lines) > len(sources) or _MAY_BE_TABLE.search(first):
         output = _from_table(sources, lines if is_text else given, ids, name, column, remedy)
-    if output is None:
-        if column is not None:
-            raise InputError("this is plain text, which has no columns; leave out --column", name)
-        output = _by_essay_id(lines, ids, name) if multigec.is_essays(lines) else Output(lines)
+    if column is not None and (output is None or output.form == "multigec"):
+        raise InputError("this is plain text, which has no columns; leave out --column", name)
+    output = output or Output(lines)
     if is_text and len(lines) < len(given):
         output = output._replace(notes=("only what stands inside the code fence was read", *output.notes))
     fits = len(output.lines) >= len(sources) and not any(map(str.strip, output.lines[len(sources) :]))
