@@ -45,8 +45,14 @@ def _override(record: dict[str, Any], override: str) -> dict[str, Any]:
     return record
 
 
-def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
-    """A shipped recipe or a file. An override is `dotted.key=YAML`; one under `train` sets every stage."""
+def _merged(base: Any, changes: Any) -> Any:
+    """Mappings are merged key by key. Anything else is replaced."""
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
+
+
+def _read(name: StrPath) -> dict[str, Any]:
     path = SHIPPED / f"{name}.yaml" if str(name) in shipped_recipes() else Path(name)
     if str(name) != "-" and not path.is_file():
         raise InputError(f"{name} is neither a file nor a shipped recipe ({', '.join(shipped_recipes())})")
@@ -54,7 +60,18 @@ def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
     if not isinstance(record, dict):
         raise InputError("a recipe is a YAML mapping, with at least family, language and stages", path)
     check_format(record.get("format"), RECIPE_FORMAT, "recipe", path)
-    return make_recipe({"name": path.stem, **record}, overrides, name)
+    record = {"name": path.stem, **record}
+    if (base := record.pop("extends", None)) is None:
+        return record
+    if base not in shipped_recipes():
+        raise InputError(f"extends: {base} is not a shipped recipe ({', '.join(shipped_recipes())})", path)
+    merged: dict[str, Any] = _merged(_read(base), record)
+    return merged
+
+
+def load_recipe(name: StrPath, overrides: Sequence[str] = ()) -> Recipe:
+    """A shipped recipe or a file. An override is `dotted.key=YAML`; one under `train` sets every stage."""
+    return make_recipe(_read(name), overrides, name)
 
 
 def make_recipe(record: dict[str, Any], overrides: Sequence[str] = (), name: StrPath | None = None) -> Recipe:

@@ -23,6 +23,15 @@ def test_shipped_recipes_are_valid_and_survive_a_dump(name, write):
     assert load_recipe(write("copy.yaml", dump_recipe(recipe))).schedules() == recipe.schedules()
 
 
+def test_a_recipe_extends_a_shipped_one(write):
+    base = load_recipe("fce-roberta")
+    recipe = load_recipe(write("mine.yaml", "extends: fce-roberta\nmodel: {encoder: other}\ntest: []\n"))
+    assert (recipe.name, recipe.model, recipe.test) == ("mine", base.model | {"encoder": "other"}, [])
+    assert recipe.schedules() == base.schedules()
+    with pytest.raises(InputError, match="is not a shipped recipe"):
+        load_recipe(write("loop.yaml", "extends: loop.yaml\n"))
+
+
 def test_overrides(write):
     path = write("r.yaml", "\ufeff" + MINIMAL.replace("\n", "\r\n"))
     recipe = load_recipe(
