@@ -1,6 +1,7 @@
 """What a language's rules give the noiser: the errors that a writer could make in one sentence."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple, Protocol
@@ -8,7 +9,8 @@ from typing import NamedTuple, Protocol
 Choices = Sequence[str] | Callable[[Random], str]
 
 
-class Candidates(NamedTuple):
+@dataclass(frozen=True)
+class Candidates:
     """Spellings to draw among by weight, as the choices of a slip in characters. With none, it is false."""
 
     spellings: list[str]
