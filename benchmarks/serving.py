@@ -29,14 +29,19 @@ from gec_hub.formats.lines import read_lines
 from gec_hub.serving import LanguageTool, Server
 
 
+def post(connection, text):
+    connection.request("POST", "/v2/check", urlencode({"language": "en-US", "text": text}))
+    reply = connection.getresponse()
+    reply.read()
+    return reply.status
+
+
 def check(url, text):
     """The request's status, and its milliseconds."""
     start = time.perf_counter()
     with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-        connection.request("POST", "/v2/check", urlencode({"language": "en-US", "text": text}))
-        reply = connection.getresponse()
-        reply.read()
-    return reply.status, 1000 * (time.perf_counter() - start)
+        status = post(connection, text)
+    return status, 1000 * (time.perf_counter() - start)
 
 
 def resident(pid="self"):
@@ -74,8 +79,11 @@ def latency(sentences, model):
 def memory(sentences, requests):
     with Server(LanguageTool({"en": lambda: Proofreader(Was())})) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        connection = HTTPConnection(*server.server_address)
         for number, sentence in enumerate(islice(cycle(sentences), requests), 1):
-            check(server.url, f"Note {number}: {sentence}")
+            post(connection, f"Note {number}: {sentence}")
+            if number % 50 == 0:
+                connection.close()  # The next request opens another.
             if number % (requests // 5) == 0:
                 print(f"{number:,} requests: {resident()} MB", flush=True)
         server.shutdown()

@@ -17,7 +17,7 @@ from gec_hub.retrieval.changes import Proposer
 from gec_hub.retrieval.examples import Examples, show
 from gec_hub.retrieval.findings import Findings
 from gec_hub.retrieval.fixes import Fix
-from gec_hub.retrieval.groups import Ranking
+from gec_hub.retrieval.groups import UNFLAGGED, Ranking
 from gec_hub.retrieval.index import Index, source_term
 from gec_hub.retrieval.results import Answer, Checked, Group, Kind, Place
 from gec_hub.retrieval.scripts import Conversion, Script
@@ -32,7 +32,7 @@ HINT, MOST_HINTS = 0.05, 5
 ALGORITHMS = ("grouped", "paper")
 _PAPER_DEPTH = 50_000
 _TYPO_CORRECTORS = ("ja", "zh")
-"""The shipped correctors of these languages know typos, not learners' grammar, so the examples add fixes."""
+"""These languages' correctors know typos, not learners' grammar, so their silence clears no word."""
 
 Span = tuple[Kind, int, int]
 
@@ -67,6 +67,7 @@ class Searcher:
         self.detector = (
             detector if detector is None or isinstance(detector, Proofreader) else Proofreader(detector)
         )
+        self._corrects = self.detector is not None and isinstance(self.detector.system, Corrector)
         self._examine = lru_cache(256)(self._findings)
         # One thread does all the work: MeCab and torch each keep large buffers for every thread they meet.
         self._worker = ThreadPoolExecutor(1)
@@ -117,6 +118,8 @@ class Searcher:
             return replace(answer, usages=shown)
         answer.usages.extend(usages.find(self.index, words, cosines, TOP, varied=True))
         chances = found.chances(tokens, findings)
+        if self._corrects and self.index.language in _TYPO_CORRECTORS:
+            chances = chances.clip(UNFLAGGED)
         if word is not None:
             chances[word] = max(chances[word], 0.5)
         ranking = Ranking(self.proposer, self.examples, tokens, chances, cosines)
@@ -133,8 +136,9 @@ class Searcher:
         self, query: str, ranking: Ranking, findings: Findings, conversion: Conversion
     ) -> tuple[list[Fix], list[Fix]]:
         """The corrector's fixes, and the examples' own where no corrector knows learners' mistakes."""
-        corrects = self.detector is not None and isinstance(self.detector.system, Corrector)
-        asks_examples = len(ranking.words) > 1 and (not corrects or self.index.language in _TYPO_CORRECTORS)
+        asks_examples = len(ranking.words) > 1 and (
+            not self._corrects or self.index.language in _TYPO_CORRECTORS
+        )
         own = list(fixes.from_corrector(query, ranking, findings.errors, conversion.to_index))
         return own, list(fixes.from_examples(ranking)) if asks_examples else []
 
