@@ -59,7 +59,7 @@ def open_binary(path: StrPath) -> AbstractContextManager[IO[bytes]]:
 
 def _sample(chunk: bytes) -> bytes:
     """Some lines from the first that is not ASCII. Damage further on is then an error that names its line."""
-    start = chunk.rfind(b"\n", 0, len(chunk) - len(chunk.lstrip(bytes(range(128))))) + 1
+    start = chunk.rfind(b"\n", 0, chunk.decode("ascii", "replace").find("\ufffd")) + 1
     lines = chunk[start : chunk.find(b"\n", start + _SAMPLE) + 1 or None]
     return lines.removesuffix(b"\n") if len(lines) % 2 else lines  # In UTF-16, LF is half of a character.
 
