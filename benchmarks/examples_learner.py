@@ -18,7 +18,6 @@ import numpy as np
 from examples_quality import examine, open_index, split
 from rapidfuzz.distance import Indel, Levenshtein
 
-from gec_hub import corpora
 from gec_hub.cli.examples import for_learners
 from gec_hub.cli.output import print_table
 from gec_hub.retrieval import Searcher, findings, fixes
@@ -121,17 +120,15 @@ def measure(searcher, learners, correct, found):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", choices=["en", "conll2014", "ja", "zh"])
+    parser.add_argument("languages", nargs="+", choices=["en", "ja", "zh"])
     parser.add_argument("--data-dir")
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--sentences", type=int, default=800)
     parser.add_argument("--fit", action="store_true")
     args = parser.parse_args()
     table, development = [], {}
-    for name in args.sets:
-        code = "en" if name == "conll2014" else name
+    for code in args.languages:
         indexed, held = split(code, args.data_dir, args.fit)
-        held = corpora.read(name, None, "test", args.data_dir) if name == "conll2014" else held
         searcher = Searcher(open_index(indexed, args.work, code, args.fit), for_learners(code))
         learners, correct = cases(held, get_language(code), args.sentences)
         queries = [case.query for case in learners] + correct
@@ -140,7 +137,7 @@ def main():
             sets = learners, [Case(query, [query], [0]) for query in correct]
             development[code] = [[judged(searcher, case, found[case.query]) for case in own] for own in sets]
         else:
-            table.append([name, *measure(searcher, learners, correct, found)])
+            table.append([code, *measure(searcher, learners, correct, found)])
     if args.fit:
         print("CORRECTOR")
         fit(fixes.CORRECTOR, *([own[0] for own in part] for part in development["en"]))
@@ -149,7 +146,7 @@ def main():
         fit(fixes.EXAMPLES, *pooled)
     else:
         shares = ["right", "errors with a fix", "with a right one", "fixes with examples"]
-        print_table(["set", "sentences", "fixes", *shares, "correct sentences", "marked"], table)
+        print_table(["language", "sentences", "fixes", *shares, "correct sentences", "marked"], table)
 
 
 if __name__ == "__main__":

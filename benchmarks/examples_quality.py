@@ -139,7 +139,7 @@ def wrong_hits(searcher, phrase, found):
         alike = (
             g for g in shown if (join(g.original), join(g.correction)) == tuple(map(join, phrase.change))
         )
-        return among_pairs(group.pairs[0].id for group in alike)
+        return among_pairs(group.pairs[0].id for group in alike if group.pairs)
 
     paper = searcher.search(phrase.query, algorithm="paper", findings=found).places
     answer = searcher.search(phrase.query, examples=1, findings=found)
