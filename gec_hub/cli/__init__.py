@@ -1,7 +1,8 @@
 """The `gec-hub` command.
 
 Each verb is a module with `add_arguments(parser)` and either `run(args)` or actions, and only the chosen one
-is imported. A verb parses, calls and prints; the logic lives in the packages below.
+is imported. A verb parses, calls and prints; the logic lives in the packages below. One whose rarer flags are
+slow to build also has `add_common_arguments(parser)`, which is tried first.
 
 A failure exits with status 1. A verb whose status 1 reports findings names another, as `FAILURE_STATUS`.
 """
@@ -13,7 +14,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -107,10 +108,22 @@ def _own_process() -> Iterator[None]:
     gc.freeze()
 
 
-def _call(verb: str, module: ModuleType, arguments: Sequence[str]) -> int:
+def _parse(verb: str, module: ModuleType, arguments: Sequence[str]) -> argparse.Namespace:
+    if hasattr(module, "add_common_arguments"):
+        # Any other flag, an abbreviation, the help and every error are left to the whole parser.
+        common = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+        module.add_common_arguments(common)
+        with suppress(argparse.ArgumentError):
+            args, unknown = common.parse_known_args(arguments)
+            if not unknown:
+                return args
     parser = argparse.ArgumentParser(prog=f"gec-hub {verb}", description=module.__doc__)
     module.add_arguments(parser)
-    args = parser.parse_args(arguments)
+    return parser.parse_args(arguments)
+
+
+def _call(verb: str, module: ModuleType, arguments: Sequence[str]) -> int:
+    args = _parse(verb, module, arguments)
     with guarded(args):
         status = args.function(args) if "function" in args else module.run(args)
     sys.stdout.flush()

@@ -30,7 +30,7 @@ class _Once(argparse.Action):
         setattr(args, self.dest, value)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "hypotheses", nargs="*", default=["-"], metavar="HYP", help="lines, JSON, JSON Lines, CSV or essays"
     )
@@ -75,7 +75,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_mutually_exclusive_group()
     add_json_option(output)
     output.add_argument("--latex", action="store_true", help="print a LaTeX table")
-    add_metric_flags(parser)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_common_arguments(parser)
+    add_metric_flags(parser)  # This imports every metric.
 
 
 def _print_json(results: Sequence[Result]) -> None:

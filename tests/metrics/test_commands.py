@@ -102,6 +102,14 @@ def test_every_verb_has_help(cli, verb):
     assert run.status == 0 and run.out.startswith(f"usage: gec-hub {verb}")
 
 
+@pytest.mark.parametrize("flags, imported", [([], "False"), (["--beta", "1"], "True"), (["--sent"], "True")])
+def test_other_metrics_are_imported_only_for_their_flags(flags, imported):
+    script = "import sys; from gec_hub.cli import main; print(main(), 'gec_hub.metrics.green' in sys.modules)"
+    arguments = ["score", SYSTEMS[0], "--gold", EN / "gold.m2", *flags]
+    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert done.stdout.split()[-2:] == ["0", imported]
+
+
 def test_scoring_imports_no_deep_learning_library():
     script = (
         "import sys, gec_hub; gec_hub.score(sys.argv[1], gold=sys.argv[2], metric=['m2', 'gleu']);"
