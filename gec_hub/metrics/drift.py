@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
-_FEATURE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]|[^\W\u3041-\u30ff\u3400-\u9fff]+")
+_FEATURE = r"[\u3041-\u30ff\u3400-\u9fff]|[^\W\u3041-\u30ff\u3400-\u9fff]+"
+"""Wide ranges are slow to compile, so this waits for text that needs it."""
 _NEIGHBOURS = (1, -1, 2, -2, 3, -3)
 _EDGE = 12
 _LONG_RUN = 10
@@ -22,7 +23,7 @@ class Stray(NamedTuple):
 
 
 def _features(line: str) -> frozenset[str]:
-    return frozenset(_FEATURE.findall(line[:_LONGEST].lower()))
+    return frozenset(re.findall(r"\w+" if line.isascii() else _FEATURE, line[:_LONGEST].lower()))
 
 
 def _similarity(first: frozenset[str], second: frozenset[str]) -> float:
@@ -61,7 +62,7 @@ def compare(sources: Sequence[str], lines: Sequence[str]) -> tuple[list[Stray], 
     unrelated = []
     wide = 2 * _EDGE
     for index, (source, line) in enumerate(zip(chain(sources, repeat("")), lines, strict=False)):
-        if line[:wide] == source[:wide] or line[-wide:] == source[-wide:]:
+        if line == source or line[:wide] == source[:wide] or line[-wide:] == source[-wide:]:
             continue
         if line[:_EDGE] == source[:_EDGE] and line[-_EDGE:] == source[-_EDGE:]:
             continue

@@ -16,7 +16,7 @@ from gec_hub.metrics.ngrams import count_ngrams
 ITERATIONS = 500
 ORDER = 4
 _MAX_ITERATIONS, _MAX_ORDER = 100_000, 20
-_BATCH = 32
+_BATCH = 96
 
 
 def _statistics(texts: Sequence[Sequence[Any]], slots: int, order: int) -> Any:
@@ -27,13 +27,15 @@ def _statistics(texts: Sequence[Sequence[Any]], slots: int, order: int) -> Any:
     lengths = np.fromiter(map(len, texts), np.int64).reshape(-1, slots)
     table = np.zeros((len(lengths), slots - 2, 2 + 2 * order), np.int64)
     table[..., 0], table[..., 1] = lengths[:, 1:2], lengths[:, 2:]
-    for extra, (sentence, (source, hypothesis, *references)) in enumerate(count_ngrams(texts, slots, order)):
+    for extra, (sentences, counts) in enumerate(count_ngrams(texts, slots, order)):
+        written = np.flatnonzero(counts[1] > 0)  # Only the hypothesis's n-grams gain or lose anything.
+        sentence, (source, hypothesis, *references) = sentences[written], counts.take(written, axis=1)
         unchanged = np.minimum(hypothesis, source)
         for index, reference in enumerate(references):
             gain = np.where(reference, np.minimum(hypothesis, reference), -unchanged)
-            table[:, index, 2 + 2 * extra] = np.bincount(sentence, gain, len(lengths)).clip(0)
-        table[..., 3 + 2 * extra] = (lengths[:, 1:2] - extra).clip(0)
-    return table
+            table[:, index, 2 + 2 * extra] = np.bincount(sentence, gain, len(lengths))
+        table[..., 3 + 2 * extra] = lengths[:, 1:2] - extra
+    return np.maximum(table, 0)
 
 
 def gleu_of(sums: Any) -> Any:

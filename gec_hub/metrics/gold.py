@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any
 
@@ -18,9 +18,24 @@ from gec_hub.metrics.spacing import respace
 from gec_hub.text import get_language
 
 
+def _json_pieces(content: Any, size: int = 200) -> Iterator[str]:
+    """Compact JSON. A list comes `size` items at a time, since a whole corpus is slow to allocate."""
+    dump = partial(json.dumps, separators=(",", ":"), check_circular=False)
+    if not isinstance(content, list):
+        yield dump(content)
+        return
+    yield "["
+    for first in range(0, len(content), size):
+        yield ("," if first else "") + dump(content[first : first + size])[1:-1]
+    yield "]"
+
+
 def digest(content: Any) -> str:
     """A short hash of nested lists, strings and numbers, the same on every machine and Python."""
-    return hashlib.sha256(json.dumps(content, separators=(",", ":")).encode()).hexdigest()[:12]
+    hashed = hashlib.sha256()
+    for piece in _json_pieces(content):
+        hashed.update(piece.encode())
+    return hashed.hexdigest()[:12]
 
 
 def _text(example: Example, reference: Reference) -> str:

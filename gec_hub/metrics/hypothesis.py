@@ -141,11 +141,12 @@ def _notes(job: _Job, lines: Sequence[str]) -> list[str]:
             job.name,
             unrelated[0] + 1 if unrelated else None,
         )
-    growth = enumerate(len(line) - 3 * len(source) for source, line in zip(sources, lines, strict=True))
     findings = {
         "out of step with the sources": [i for run in runs for i in range(run[0][0], run[-1][0] + 1)],
         "unrelated to the source": [i for i in unrelated if lines[i].strip()],
-        "degenerate (far longer than the source)": [i for i, excess in growth if excess > 100],
+        "degenerate (far longer than the source)": [
+            i for i, line in enumerate(lines) if len(line) > 100 + 3 * len(sources[i])
+        ],
         blank: [i for i, line in enumerate(lines) if not line.strip() and sources[i]],
     }
     return [f"{describe_lines(found)}: {what}; scored as given" for what, found in findings.items() if found]

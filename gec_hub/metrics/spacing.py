@@ -8,7 +8,7 @@ judged by itself.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, permutations
+from itertools import accumulate, compress, filterfalse, permutations
 from typing import NamedTuple
 
 from gec_hub.metrics.retokenize import CJK_SEAM, SEAM, Guides, is_raw, is_tokenized
@@ -36,11 +36,8 @@ class Respaced(NamedTuple):
 
 def _glued(text: str) -> dict[str, str]:
     """The tokens that a tokeniser would cut a mark from, each with that cut made."""
-    found = (
-        (token, _GLUED.fullmatch(token[-100:]))
-        for token in text.split()
-        if len(token) > 1 and not token.isalnum()
-    )
+    marked = filterfalse(str.isalnum, text.split())
+    found = ((token, _GLUED.fullmatch(token[-100:])) for token in marked if len(token) > 1)
     return {
         token: " ".join(filter(None, match.groups()))
         for token, match in found
@@ -158,7 +155,8 @@ def respace(
     elif joined:
         chosen = _to_join(sources, lines, language)
     elif language.spaced:
-        glued = _rows_without(_marks_in_context(_TOUCHING_MARK, lines), sources)
+        edited = [line if line != source else "" for source, line in zip(sources, lines, strict=True)]
+        glued = _rows_without(_marks_in_context(_TOUCHING_MARK, edited), sources)
         chosen = _to_cut(sources, lines, glued)
         suspects = sorted({*glued, *_rows_without(_inner_marks(tuple(sources)), lines)}.difference(chosen))
     else:

@@ -1,7 +1,11 @@
+import hashlib
+import json
+
 import pytest
 
 import gec_hub
 from gec_hub.core import InputError, LimitError
+from gec_hub.metrics.gold import digest
 from gec_hub.metrics.m2.encoding import annotator_order
 
 
@@ -61,6 +65,22 @@ def test_limits_name_the_line(m2, hypothesis, options, message):
     gold = [m2("a b"), m2(" ".join(f"s{n}" for n in range(40)))]
     with pytest.raises(LimitError, match=f"mine, line 2: .*{message}"):
         gec_hub.score(["a b", hypothesis], metric="m2", references=gold, system="mine", **options)
+
+
+def test_many_batches_keep_their_order_and_name_their_lines(m2):
+    gold = [m2(f"a b {n}", (1, 2, "x")) for n in range(500)]
+    lines = [f"a {'y' if n % 7 else 'x'} {n}" for n in range(500)]
+    result = gec_hub.score(lines, metric="m2", references=gold, sentences=True)
+    assert [row["tp"] for row in result.main.sentences] == [n % 7 == 0 for n in range(500)]
+    lines[250] = lines[450] = "a " * 5001
+    with pytest.raises(LimitError, match="line 251: "):
+        gec_hub.score(lines, metric="m2", references=gold)
+
+
+@pytest.mark.parametrize("content", [[], [["é", n] for n in range(401)], {"a": 1}, ([1], [2])])
+def test_the_golds_hash_is_that_of_its_whole_json(content):
+    whole = json.dumps(content, separators=(",", ":")).encode()
+    assert digest(content) == hashlib.sha256(whole).hexdigest()[:12]
 
 
 def test_reference_text_gives_extracted_edits():

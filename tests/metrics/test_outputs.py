@@ -174,6 +174,8 @@ def test_mixed_wrapping_is_counted_signed_and_can_be_left(write, cli):
         ("Use the <b> tag", "Use the <b> tag ."),
         ("He go to Wuppertal", "He goes to <unk>"),
         ("We likes tea .", "We like <b>x</b> ."),
+        ("We likes <b>x</b> .", "We like <b>x</b> ."),
+        ("<strong>It are</strong> late .", "<strong>It is</strong> late ."),
         ("We likes tea .", "We </script><b>x</b> tea ."),
         ("Yes,he go,now", "Yes,he goes,now"),
     ],

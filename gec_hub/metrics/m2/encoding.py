@@ -52,7 +52,7 @@ class EncodedGold:
         self._types: list[int] = []
         self._corrections: list[str] = []
         self._bounds = [0]
-        self._edits: list[tuple[int, ...]] = []
+        self._edits: list[int] = []
         tokens: list[str] = []
         spans, first_candidate, first_edit = [], [0], [0]
         for block in blocks:
@@ -66,7 +66,7 @@ class EncodedGold:
                 for annotator in order:
                     self._add_edits(annotators[annotator], base, len(tokens) - base)
                     self.annotators.append(annotator)
-                    first_edit.append(len(self._edits))
+                    first_edit.append(len(self._types))
                 first_candidate.append(len(self.annotators))
 
         self.spans = np.array(spans, np.int64).reshape(-1, 2)
@@ -79,7 +79,7 @@ class EncodedGold:
             self.spans,
             self.first_candidate,
             self.first_edit,
-            np.array(self._edits, _EDIT),
+            np.array(self._edits, np.int64).view(_EDIT),
         )
         del self._types, self._corrections, self._bounds, self._edits
 
@@ -93,7 +93,5 @@ class EncodedGold:
                 # A doubled space leaves an empty token, which no hypothesis can match.
                 self._corrections += correction.split(" ") if correction else ()
                 self._bounds.append(len(self._corrections))
-            self._edits.append(
-                (start, end, base + start, base + max(start, end), first, len(self._bounds) - 1)
-            )
+            self._edits += (start, end, base + start, base + max(start, end), first, len(self._bounds) - 1)
             self._types.append(self.type_numbers[kind])

@@ -1,6 +1,8 @@
 """The M² metric: its options, limits and counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain, repeat
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -15,7 +17,9 @@ from gec_hub.metrics.m2.encoding import EncodedGold, split
 
 BUDGET = 100_000_000
 _MAX_NODES = 2_000_000
-_BATCH = 2048
+_BATCH = 96
+_THREADS = 2
+"""One prepares a batch while the other's is searched. More would only wait for the interpreter."""
 _PROPOSED = np.dtype(
     [
         (name, "i4")
@@ -75,33 +79,42 @@ class M2(CountMetric):
         encoded, lines = self.encoded, self.gold.tokenize(checked.hypotheses)
         pairs = enumerate(zip(self.gold.tokenized, map(str.strip, lines), strict=True))
         changed = [index for index, (source, line) in pairs if source != line]
-        batches = [np.empty(0, np.int32)]  # Plain integers are joined far faster than records.
         matched = np.zeros(len(encoded.types), np.bool_)
-        allowance = float("inf") if self.total_budget is None else self.total_budget
-        # Under a total budget, sentences go one at a time, so that the work stops as soon as it is spent.
-        size = _BATCH if self.total_budget is None else 1
-        for first in range(0, len(changed), size):
-            sentences = changed[first : first + size]
-            edits, work = self._propose(sentences, [split(lines[i]) for i in sentences], matched)
-            batches.append(edits.view(np.int32).copy())
-            allowance -= work
-            if allowance < 0:
-                raise LimitError(
-                    f"by this line the file has passed the M² limit of {self.total_budget:,} lattice entries "
-                    "and cells; look for looping or unrelated lines",
-                    line=sentences[-1] + 1,
-                )
-        edits, gold = np.concatenate(batches).view(_PROPOSED), np.diff(encoded.first_edit)
+        # Plain integers are joined far faster than records.
+        batches = [edits.view(np.int32).copy() for edits in self._search(lines, changed, matched)]
+        edits = np.concatenate([np.empty(0, np.int32), *batches]).view(_PROPOSED)
+        gold = np.diff(encoded.first_edit)
         proposed = np.bincount(edits["candidate"], minlength=len(gold))
         correct = np.diff(np.concatenate(([0], matched.cumsum()))[encoded.first_edit])
         table = np.stack([correct, proposed - correct, gold - correct], axis=1)
         return Counts(table, encoded.first_candidate, encoded.annotators, Matches(matched, edits, lines))
 
-    def _propose(self, sentences: list[int], words: list[list[str]], matched: Any) -> tuple[Any, int]:
+    def _search(self, lines: Sequence[str], changed: list[int], matched: Any) -> Iterator[Any]:
+        """The edits that the changed lines propose, batch by batch."""
+        propose = partial(self._propose, lines, matched)
+        if self.total_budget is not None:
+            spent = 0
+            for sentence in changed:  # One at a time, so that the work stops as soon as the budget is spent.
+                edits, work = propose([sentence])
+                if (spent := spent + work) > self.total_budget:
+                    raise LimitError(
+                        f"by this line the file has passed the M² limit of {self.total_budget:,} lattice "
+                        "entries and cells; look for looping or unrelated lines",
+                        line=sentence + 1,
+                    )
+                yield edits
+        elif changed:
+            yield propose(changed[:1])[0]  # This loads or compiles the search, before threads share it.
+            batches = (changed[first : first + _BATCH] for first in range(1, len(changed), _BATCH))
+            with ThreadPoolExecutor(_THREADS) as pool:
+                yield from (edits for edits, _ in pool.map(propose, batches))
+
+    def _propose(self, lines: Sequence[str], matched: Any, sentences: list[int]) -> tuple[Any, int]:
         """A batch's proposed edits, and the work that it took. Its matches are marked in `matched`."""
         from gec_hub.metrics.m2.search import credit, propose
 
         encoded, numbers = self.encoded, np.array(sentences, np.int64)
+        words = [split(lines[sentence]) for sentence in sentences]
         n = encoded.spans[numbers, 1] - encoded.spans[numbers, 0]
         m = np.fromiter(map(len, words), np.int64)
         refuse_long(np.maximum(n, m), numbers, "tokens")

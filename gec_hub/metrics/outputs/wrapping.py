@@ -69,7 +69,7 @@ def _without_phrases(sources: Sequence[str], replies: Sequence[str]) -> list[str
     """The replies less the templates that many of them share, as when a model opens in several ways."""
     lines, groups = list(replies), defaultdict(list)
     for index, (source, line) in enumerate(zip(sources, lines, strict=True)):
-        if line[:_PHRASE] != source[:_PHRASE]:
+        if line != source and line[:_PHRASE] != source[:_PHRASE]:
             groups[line[:_PHRASE]].append(index)
     for group in (group for group in groups.values() if len(group) > _LOOSE_SHARE * len(lines)):
         bare = _without_template([sources[index] for index in group], [lines[index] for index in group])
@@ -83,7 +83,7 @@ def _suspects(sources: Sequence[str], lines: Sequence[str]) -> list[int]:
     unlike = [
         (index, source, line)
         for index, (source, line) in enumerate(zip(sources, lines, strict=True))
-        if source != line
+        if source not in (line, line.rstrip())
         and (line[:8] != source[:8] or line[-8:] != source[-8:] or len(line) > 2 * len(source))
         and _JOINT.search(line.rstrip())
         and source.strip()
