@@ -9,6 +9,7 @@ import sys
 from collections import defaultdict
 
 from gec_hub import corpora
+from gec_hub.corpora.overlap import HeldOut
 from gec_hub.corpora.splitting import match_key
 from gec_hub.corpora.tocfl import CGED_SPANS
 from gec_hub.text import get_language
@@ -33,10 +34,11 @@ def main(data_dir: str | None = None) -> None:
     }
     parts = {key for key in map(match_key, units) if SHORTEST_UNIT <= len(key) < RUN}
     parts.update(*(runs(match_key(unit), RUN) for unit in units))
-    spans = defaultdict(list)
+    spans, held_out = defaultdict(list), HeldOut(units)
     for sentence in corpora.read("tocfl", "all-sentences", data_dir=data_dir):
         keys = {match_key(sentence.source), match_key(sentence.references[0].text or "")} - {""}
-        if keys & whole or any(parts & runs(key, n) for key in keys for n in range(SHORTEST_UNIT, RUN + 1)):
+        shared = keys & whole or held_out.shares(sentence.source, sentence.references[0].text)
+        if shared or any(parts & runs(key, n) for key in keys for n in range(SHORTEST_UNIT, RUN + 1)):
             start = sentence.metadata["offset"]
             spans[sentence.metadata["document"]].append(f"{start}-{start + len(sentence.source)}")
     CGED_SPANS.write_text("".join(f"{id} {' '.join(found)}\n" for id, found in spans.items()))

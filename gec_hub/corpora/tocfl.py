@@ -92,7 +92,7 @@ CORPUS = Corpus(
     citation="Lung-Hao Lee, Yuen-Hsien Tseng and Li-Ping Chang. 2018. Building a TOCFL Learner Corpus for "
     "Chinese Grammatical Error Diagnosis. LREC.",
     configs={
-        "sentences": _split("sentences, in a fixed split by essay", whole=False, rows=(29422, 3693, 4479)),
+        "sentences": _split("sentences, in a fixed split by essay", whole=False, rows=(29421, 3693, 4479)),
         "essays": _split("essays, in the same split", whole=True, rows=(352, 32, 269)),
         "all-sentences": _unsplit(
             "every sentence, CGED test text included", essays.by_sentence(_read_all), 45320

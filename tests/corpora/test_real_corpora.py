@@ -137,7 +137,7 @@ def test_the_teacher_split_is_fixed_and_shares_no_sentence(load):
 
 def test_the_tocfl_split_is_fixed_by_essay_and_keeps_cged_out_of_training(load):
     splits = [load("tocfl", "sentences", split)[0] for split in SPLITS]
-    assert list(map(len, splits)) == [29422, 3693, 4479]
+    assert list(map(len, splits)) == [29421, 3693, 4479]
     documents = [{example.metadata["document"] for example in split} for split in splits]
     assert not any(one & other for one, other in combinations(documents, 2))
     cged = [example for year in ("2014", "2015", "2016-tocfl") for example in load("cged", year, "test")[0]]

@@ -52,7 +52,10 @@ def test_existing_translations_are_tokenised_limited_and_made_distinct(cli, writ
     path, out = write("mt.txt", "\ufeff" + text), tmp_path / "learner.txt"
     assert "2 sentences" in cli("smt", "comparable", path, "--out", out).out
     assert out.read_text() == "He do n't know it .\nWe go home .\n"
-    assert "already exists" in cli("smt", "comparable", path, "--out", out).err
+    assert (
+        cli("smt", "comparable", path, "--out", path).status == 1
+        and path.read_text("utf-8-sig").count("\n") == 6
+    )
     assert "looks like en" in cli("smt", "comparable", path, "--out", tmp_path / "zh", "--lang", "zh").err
 
 

@@ -138,7 +138,7 @@ def test_loading_says_what_is_wrong(detector, encoder, tmp_path):
     (tmp_path / "cut/model.safetensors").write_bytes(b"cut short")
     cases = {
         "is not a folder, a Hub id": ["nothing", {}],
-        "the Hub did not give it": ["nobody/nothing", {}],
+        "cannot load nobody/nothing; check the name": ["nobody/nothing", {}],
         "it has no config.json": [tmp_path, {}],
         "is not a gec_hub model": [encoder, {}],
         "cannot load": [tmp_path / "cut", {}],
@@ -168,8 +168,8 @@ def test_a_taggers_ngrams_are_saved_and_credited(make_recipe, encoder, lora, tmp
     ngrams = {"data": [make_recipe.source("train") | {"name": "Toy text"}], "most": 300}
     model = {"encoder": encoder, "head_size": 16}
     train(make_recipe(family="tagger", model=model, ngrams=ngrams, lora=lora, test=[]), tmp_path / "out")
-    counts = gec_hub.load(tmp_path / "out", precision="bf16").system.model.head.counts
-    assert counts.shape == (300,) and (counts & 15).all() and counts.equal(counts.sort().values)
+    counts = gec_hub.load(tmp_path / "out", precision="bf16").system.counts
+    assert counts.shape == (300,) and (counts & 15).all() and list(counts) == sorted(counts)
     assert "| n-grams | Toy text |" in (tmp_path / "out/README.md").read_text()
     with pytest.raises(InputError, match="no use for them"):
         train(make_recipe(ngrams=ngrams), tmp_path / "detector")
