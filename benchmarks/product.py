@@ -54,21 +54,19 @@ def scoring(feature, metric, prefix):
         "Python": python(f"import gec_hub; gec_hub.score('{hypothesis}', metric='{metric}', {keywords})"),
         "evaluate": python(f"{module}.compute(predictions=lines('{hypothesis}'), {columns})"),
     }.items():
-        yield Case(feature, interface, TEST_SET, command)
+        # A new cache each time, or ERRANT would find its edits stored.
+        yield Case(feature, interface, TEST_SET, f"HF_HOME=out {command}")
 
 
 def correcting(feature, language):
     model, text = f"tagger-{language}", f"open('{language}.md', encoding='utf-8').read()"
-    pipeline = (
-        "import gec_hub.hub.pipelines, transformers; from gec_hub.models.locate import locate; "
-        f"transformers.pipeline('gec-correction', model=locate('{model}'))"
-    )
+    pipeline = f"import gec_hub; gec_hub.pipeline('gec-correction', model='{model}')"
     yield Case(feature, "command", ESSAY, f"gec-hub correct {language}.md")
     yield Case(feature, "Python", ESSAY, python(f"import gec_hub; gec_hub.load('{model}').correct({text})"))
     yield Case(feature, "pipeline", ESSAY, python(f"{pipeline}({text})"))
 
 
-def cases(others):
+def cases(data, others):
     yield Case("Help", "command", 1, "gec-hub --help")
     yield from scoring("M²", "m2", "en")
     yield from scoring("ERRANT", "errant", "en")
@@ -77,6 +75,11 @@ def cases(others):
     yield from scoring("GLEU+", "gleu", "en")
     yield Case("GLEU+", "*gleu*", TEST_SET, "gleu -f -s en.src -r en.ref -o en.hyp", needs="gleu")
     yield from scoring("Character F", "char_f", "ja")
+    green = "gec-hub score en.hyp --metric green --source en.src --ref en.ref"
+    yield Case("GREEN", "command", TEST_SET, green)
+    cherrant = "gec-hub score zh.hyp --metric cherrant --source zh.src --ref zh.ref"
+    yield Case("ChERRANT", "command", TEST_SET, f"{cherrant} --data-dir {shlex.quote(str(data.resolve()))}")
+    yield Case("Vote of three", "command", TEST_SET, "gec-hub combine en.hyp en.ref en.src --source en.src")
     yield Case("Detection F", "command", TEST_SET, "gec-hub score en.labels --metric detection --gold en.m2")
     board = ["init out --gold en.m2", "submit out en.hyp --team A", "build out"]
     yield Case(
@@ -193,15 +196,16 @@ def main():
     args = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", HF_EVALUATE_OFFLINE="1")
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["gec-hub", "register"], check=True, capture_output=True)
     print("| Feature | Interface, or *peer* | One sentence: s | MB | Sentences | s | MB |")
     print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        os.environ["HF_MODULES_CACHE"] = str(scratch / "modules")
+        subprocess.run(["gec-hub", "register"], check=True, capture_output=True)
         # A process's peak memory starts at its parent's, so the parent stays small.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(write_inputs, args.data, scratch).result()
-        for case in cases(args.also):
+        for case in cases(args.data, args.also):
             if any(text in case.feature for text in args.only) and (not case.needs or find_spec(case.needs)):
                 cells = [
                     case.feature,
