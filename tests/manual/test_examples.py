@@ -19,6 +19,7 @@ from gec_hub import sample, systems
 from gec_hub.core import Reference
 from gec_hub.corpora.copies import Copy, Located
 from gec_hub.formats.tables import format_csv
+from gec_hub.hub import pipelines
 from gec_hub.metrics import Gold
 from gec_hub.models import get_family, locate, saving
 from gec_hub.models.family import Pair
@@ -118,6 +119,9 @@ def stand_ins(shipped, encoder, monkeypatch):
     monkeypatch.setattr(Task, "gold", lambda self, data_dir=None: sample_gold(self.language))
     for module in (locate, systems):
         monkeypatch.setattr(module, "SHIPPED", shipped)
+    for task in ("gec-correction", "gec-detection"):
+        default = pipelines.PIPELINE_REGISTRY.supported_tasks[task]["default"]
+        monkeypatch.setitem(default, "model", (str(shipped / "tagger-en"), None))
 
 
 @pytest.fixture(scope="module")

@@ -144,7 +144,7 @@ def test_loading_says_what_is_wrong(detector, encoder, tmp_path):
         "cannot load": [tmp_path / "cut", {}],
         "no option 'treshold'": [detector.folder, {"treshold": 0.1}],
         "must be a number": [detector.folder, {"threshold": float("nan")}],
-        "unknown precision": [detector.folder, {"precision": "fp8"}],
+        "precision should be .*, not .fp8.": [detector.folder, {"precision": "fp8"}],
         "cannot be used here": [detector.folder, {"device": "gpu"}],
     }
     for message, (name, options) in cases.items():
