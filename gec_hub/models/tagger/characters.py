@@ -93,9 +93,9 @@ class Chinese(Characters):
         script = _traditionalism("".join(tokens)) if edits else -1
         if script < 0:
             return edits
-        restored = []
+        restored, standard = [], self.standard(tokens)
         for edit in edits:
-            text = "".join(apply_to_tokens(self.standard(tokens), [edit]))
+            text = "".join(apply_to_tokens(standard, [edit]))
             new = (edit.replacement or "").split()
             written = list(traditional(text)[edit.start : edit.start + len(new)])
             # Where nothing shows the script, only what is right in both may be written.
