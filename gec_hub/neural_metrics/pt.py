@@ -135,7 +135,7 @@ class PtM2(_Weighted):
                     [
                         e
                         for e in literal_edits(lines.get(counts.annotators[candidate], ()))
-                        if 0 <= e.start <= size >= e.end
+                        if 0 <= e.start <= size and e.end <= size
                     ],
                     [edit for edit, credited in proposed[candidate] if credited],
                 )
